@@ -1,0 +1,207 @@
+"""Reading a crawl."""
+
+import shutil
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from crawler import store
+from crawler.errors import UserError
+from crawler.home import crawl_path
+from crawler.markup import SearchForm
+from crawler.regions import CONTENT, REGIONS
+from crawler.spec import CrawlSpec
+from crawler.summary import Summary
+from crawler.urls import identity, shown
+
+
+class Page(NamedTuple):
+    number: int
+    url: str
+    depth: int
+    parent: int | None
+    title: str
+    kind: str
+    status: int
+    type: str
+    size: int | None
+
+
+class PageLink(NamedTuple):
+    source: int
+    target: int
+    text: str
+    rel: str
+    region: str
+
+
+class Stray(NamedTuple):
+    """A linked URL that is not in the graph, and why."""
+
+    url: str
+    state: str
+    reason: str
+    sources: list[tuple[int, str]]  # the page that links to it, and the link's text
+
+
+_PAGES = (
+    "SELECT number, url, depth, parent, coalesce(title, ''), state, status, coalesce(type, ''), size"
+    " FROM pages JOIN urls ON id = url_id"
+)
+_LINKS = (
+    "SELECT number, t.page, text, rel, region FROM pages JOIN links ON source = url_id"
+    " JOIN urls t ON t.id = links.target WHERE t.page != number"
+)
+
+
+class Crawl:
+    """A crawl's pages and links. Page 0 is the home page. Use it in a `with` block, or close it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = path.parent.name
+        self._db = store.connect(path)
+        self._db.execute("PRAGMA query_only = ON")
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        return cls(crawl_path(name))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    @property
+    def spec(self) -> CrawlSpec:
+        return CrawlSpec(**store.get(self._db, "spec"))
+
+    @cached_property
+    def status(self) -> str:
+        """running, new, finished, stopped, or interrupted when its process died."""
+        if store.is_running(self.path):
+            return "running"
+        stored: str = store.get(self._db, "status")
+        return "interrupted" if stored == "running" else stored
+
+    @property
+    def progress(self) -> dict[str, int]:
+        return store.get(self._db, "progress") or {"pages": 0, "waiting": 0, "depth": 0}
+
+    @property
+    def signs_in(self) -> bool:
+        return bool(store.get(self._db, "signs_in"))
+
+    @property
+    def ended_at(self) -> str | None:
+        """When the graph was last completed, in UTC. It changes whenever the graph may have."""
+        ended: str | None = store.get(self._db, "ended_at")
+        return ended
+
+    @cached_property
+    def summary(self) -> Summary | None:
+        stored = store.get(self._db, "summary")
+        return Summary.from_stored(stored) if stored else None
+
+    def require_graph(self) -> Summary:
+        if self.summary is None:
+            advice = "Wait for it, or stop it" if self.status == "running" else "Continue it with --resume"
+            raise UserError(f"The crawl {self.name} has not ended yet. {advice}.")
+        if not self.summary.pages:
+            raise UserError(f"The crawl {self.name} has no pages. {self.summary.gaps[0].message}")
+        return self.summary
+
+    def pages(self) -> list[Page]:
+        return list(map(Page._make, self._db.execute(f"{_PAGES} ORDER BY number")))
+
+    def page(self, number: int) -> Page | None:
+        row = self._db.execute(f"{_PAGES} WHERE number = ?", (number,)).fetchone()
+        return Page._make(row) if row else None
+
+    def find(self, url: str) -> Page | None:
+        """The page at this URL, however it is spelt and through any alias."""
+        row = self._db.execute("SELECT page FROM urls WHERE key = ?", (identity(url),)).fetchone()
+        return self.page(row[0]) if row and row[0] is not None else None
+
+    def search(self, words: str, limit: int, offset: int = 0) -> list[Page]:
+        """Pages whose title or URL holds every word, nearest home first."""
+        self._db.create_function("fold", 1, str.casefold, deterministic=True)
+        terms = words.casefold().split()[:10]
+        where = " AND ".join(["instr(fold(url || ' ' || coalesce(title, '')), ?)"] * len(terms)) or "1"
+        rows = self._db.execute(f"{_PAGES} WHERE {where} ORDER BY number LIMIT ? OFFSET ?", (*terms, limit, offset))
+        return list(map(Page._make, rows))
+
+    def path_from_home(self, page: Page) -> list[Page]:
+        path = [page]
+        while path[-1].parent is not None and (parent := self.page(path[-1].parent)):
+            path.append(parent)
+        return path[::-1]
+
+    def links(self) -> Iterator[PageLink]:
+        """Every link between two pages, once, by source and then in the order of the page."""
+        return self._links("")
+
+    def links_from(self, number: int) -> list[PageLink]:
+        return list(self._links("AND number = ?", number))
+
+    def links_to(self, number: int) -> list[PageLink]:
+        return list(self._links("AND links.target IN (SELECT id FROM urls WHERE page = ?)", number))
+
+    def _links(self, condition: str, *values: int) -> Iterator[PageLink]:
+        # Two links of one page can meet again through an alias.
+        merged: dict[int, PageLink] = {}
+        current = None
+        for source, target, text, rel, region in self._db.execute(
+            f"{_LINKS} {condition} ORDER BY number, position", values
+        ):
+            if source != current:
+                yield from merged.values()
+                merged, current = {}, source
+            if target not in merged or (region == CONTENT and merged[target].region != "content"):
+                merged[target] = PageLink(source, target, text, rel, REGIONS[region])
+        yield from merged.values()
+
+    def link_numbers(self) -> Iterator[tuple[int, str]]:
+        """Each page's links as text for an array parser: twice the target's number, plus 1 for a content link."""
+        return self._db.execute(
+            f"SELECT number, group_concat(2 * t.page + (region = {CONTENT}), ' ') FROM pages"
+            " JOIN links ON source = url_id JOIN urls t ON t.id = links.target WHERE t.page NOT NULL GROUP BY number"
+        )
+
+    def strays(self, *states: str) -> list[Stray]:
+        """The URLs in these states, such as `broken` or `outside`, with the pages that link to them."""
+        wanted = f"state IN ({', '.join('?' * len(states))})"
+        found = {
+            id: Stray(shown(href), state, reason or "", [])
+            for id, href, state, reason in self._db.execute(
+                f"SELECT id, href, state, reason FROM urls WHERE {wanted} ORDER BY key", states
+            )
+        }
+        for final, number, text in self._db.execute(
+            "SELECT t.final, number, max(text) FROM pages JOIN links ON source = url_id"
+            f" JOIN urls t ON t.id = links.target WHERE t.final IN (SELECT id FROM urls WHERE {wanted})"
+            " GROUP BY t.final, number",
+            states,
+        ):
+            found[final].sources.append((number, text))
+        return list(found.values())
+
+    def broken(self) -> list[Stray]:
+        return self.strays(store.State.BROKEN, store.State.FAILED)
+
+    def search_forms(self) -> list[SearchForm]:
+        return list(map(SearchForm._make, self._db.execute("SELECT action, method, field FROM forms ORDER BY 1, 2, 3")))
+
+
+def delete_crawl(name: str) -> None:
+    path = crawl_path(name)
+    if not path.exists():
+        raise UserError(f"There is no crawl named {name}. `navlab list` shows the crawls.")
+    with store.writer_lock(path):
+        path.unlink()
+    shutil.rmtree(path.parent)

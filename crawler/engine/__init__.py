@@ -1,0 +1,1 @@
+"""The only part of navlab that imports Scrapy. Run one crawl in one process."""

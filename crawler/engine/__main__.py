@@ -1,0 +1,29 @@
+"""The child process of `crawler.child`: credentials on the first line of input, and a stop when the input closes."""
+
+import json
+import os
+import sys
+import threading
+from pathlib import Path
+
+from crawler.engine.run import run
+from crawler.errors import UserError
+
+
+def main() -> None:
+    credentials = json.loads(sys.stdin.readline())
+    stop = threading.Event()
+
+    def stop_with_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        stop.set()
+
+    threading.Thread(target=stop_with_parent, daemon=True).start()
+    try:
+        run(Path(sys.argv[1]), credentials=credentials, stop=stop)
+    except UserError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

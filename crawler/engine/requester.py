@@ -1,0 +1,140 @@
+"""Single requests through Scrapy's downloader: paced, retried, signed in where due, and within robots.txt."""
+
+import asyncio
+import time
+from base64 import b64encode
+from collections import defaultdict
+from urllib.parse import quote_from_bytes
+
+import aiohttp
+from scrapy import Request
+from scrapy.core.engine import ExecutionEngine
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
+from scrapy.http import Response
+
+from crawler import netguard, robots
+from crawler.engine.pacing import HostClosed, Pace, retry_after
+from crawler.robots import Robots
+from crawler.spec import CrawlSpec
+from crawler.store import State
+from crawler.urls import host_key, resolve, split
+
+REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+_BACK_OFF = (0.5, 1.0, 3.0)
+_ROBOTS_REDIRECTS = 5
+_ROBOTS_LIFETIME = 24 * 3600
+_ROBOTS_RETRY = 600
+_PRIVATE = "a private address that was not named with --domain"
+
+
+class Unfetched(Exception):
+    def __init__(self, state: State, reason: str, passing: bool = False) -> None:
+        self.state = state
+        self.reason = reason
+        self.passing = passing
+
+
+def is_passing(status: int) -> bool:
+    return status in (408, 429) or status >= 500
+
+
+def header(response: Response, name: bytes) -> str:
+    return (response.headers.get(name) or b"").decode("latin-1")
+
+
+def location(response: Response) -> str | None:
+    raw = response.headers.get(b"Location")
+    if response.status not in REDIRECT_STATUSES or raw is None:
+        return None
+    return resolve(quote_from_bytes(raw, bytes(range(0x20, 0x7F))), response.url)
+
+
+class Requester:
+    def __init__(self, engine: ExecutionEngine, spec: CrawlSpec, credentials: str | None) -> None:
+        self._engine = engine
+        self._spec = spec
+        self._authorization = f"Basic {b64encode(credentials.encode()).decode()}" if credentials else None
+        self._paces: dict[str, Pace] = defaultdict(lambda: Pace(spec.delay))
+        self._robots: dict[str, tuple[Robots, float]] = {}
+        self._robots_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def get(self, url: str, cookie: str = "") -> Response:
+        rules = await self._robots_for(url)
+        if rules.unreachable:
+            raise Unfetched(State.ROBOTS, f"robots.txt could not be read ({rules.unreachable}), which closes the site")
+        if not rules.allows(url):
+            raise Unfetched(State.ROBOTS, "disallowed by robots.txt")
+        return await self._retrying(url, cookie)
+
+    async def _robots_for(self, url: str) -> Robots:
+        scheme, host, _, _ = split(url)
+        origin = f"{scheme}://{host}"
+        rules, expires = self._robots.get(origin, (None, 0.0))
+        if rules is not None and time.monotonic() < expires:
+            return rules
+        async with self._robots_locks[origin]:
+            if self._robots.get(origin, (None, 0.0))[1] == expires:
+                fresh = await self._read_robots(f"{origin}/robots.txt")
+                lifetime = _ROBOTS_RETRY if fresh.unreachable else _ROBOTS_LIFETIME
+                # A copy that was read earlier outlasts an outage.
+                self._robots[origin] = (rules if rules and fresh.unreachable else fresh, time.monotonic() + lifetime)
+                pace = self._paces[host_key(host)]
+                pace.delay = max(pace.delay, fresh.delay)
+        return self._robots[origin][0]
+
+    async def _read_robots(self, url: str) -> Robots:
+        for _ in range(_ROBOTS_REDIRECTS + 1):
+            try:
+                response = await self._retrying(url, first_bytes=robots.MOST_BYTES)
+            except Unfetched as failure:
+                # A redirect to an address that is never fetched leads to no file, like a dead link.
+                return Robots() if failure.reason == _PRIVATE else Robots(unreachable=failure.reason)
+            if is_passing(response.status):
+                return Robots(unreachable=f"HTTP {response.status}")
+            if (target := location(response)) is None:
+                return Robots.parse(response.body) if response.body else Robots()
+            url = target
+        return Robots()
+
+    async def _retrying(self, url: str, cookie: str = "", first_bytes: int | None = None) -> Response:
+        pace = self._paces[host_key(split(url)[1])]
+        waits = iter(_BACK_OFF)
+        while True:
+            try:
+                response = await self._once(url, pace, cookie, first_bytes)
+            except Unfetched as failure:
+                if not failure.passing or (wait := next(waits, None)) is None:
+                    raise
+            else:
+                if not is_passing(response.status) or (wait := next(waits, None)) is None:
+                    return response
+            await asyncio.sleep(wait * max(0.2, self._spec.delay))
+
+    async def _once(self, url: str, pace: Pace, cookie: str, first_bytes: int | None) -> Response:
+        headers = {"Cookie": cookie.encode("latin-1")} if cookie else {}
+        downgraded = url.startswith("http:") and self._spec.url.startswith("https:")
+        if self._authorization and url in self._spec.scope and not downgraded:
+            headers["Authorization"] = self._authorization.encode()
+        meta = {"verbatim_url": True, "first_bytes": first_bytes, "download_slot": "navlab"}
+        try:
+            async with pace.turn():
+                response = await self._engine.download_async(Request(url, headers=headers, meta=meta))
+                if response.status in (429, 503):
+                    pace.pause(retry_after(header(response, b"Retry-After")) or 0)
+                return response
+        except HostClosed:
+            raise Unfetched(State.FAILED, "the host asked for a wait of more than an hour") from None
+        except (DownloadCancelledError, IgnoreRequest):
+            raise Unfetched(State.OVERSIZE, f"larger than {self._spec.max_megabytes:g} MB") from None
+        except TimeoutError:
+            raise Unfetched(State.OVERSIZE, f"slower than {self._spec.timeout:g} s", passing=True) from None
+        except aiohttp.ClientConnectorCertificateError as error:
+            why = getattr(error.certificate_error, "verify_message", "not valid")
+            raise Unfetched(State.FAILED, f"bad certificate: {why}") from None
+        except aiohttp.ClientConnectorError as error:
+            if netguard.was_refused(error):
+                raise Unfetched(State.FAILED, _PRIVATE) from None
+            kind = "unknown host" if isinstance(error, aiohttp.ClientConnectorDNSError) else "no connection"
+            raise Unfetched(State.FAILED, kind, passing=True) from None
+        except Exception as error:  # Each protocol and each decompressor has errors of its own.
+            raise Unfetched(State.FAILED, f"broken answer ({type(error).__name__})", passing=True) from None

@@ -1,0 +1,79 @@
+"""Running one crawl in this process, from its stored frontier to its summary."""
+
+import asyncio
+import logging
+import signal
+import sqlite3
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+
+from scrapy.crawler import AsyncCrawlerRunner
+
+from crawler import netguard, store
+from crawler.engine.spider import SiteSpider, scrapy_settings
+from crawler.errors import UserError
+from crawler.frontier import Frontier, reconsider
+from crawler.numbering import number_pages
+from crawler.spec import CrawlSpec
+from crawler.summary import Summary, summarise
+
+
+def run(
+    path: Path,
+    spec: CrawlSpec | None = None,
+    credentials: str | None = None,
+    on_progress: Callable[[int, int, int], None] = lambda pages, waiting, depth: None,
+    stop: threading.Event | None = None,
+) -> Summary:
+    """Start or continue the crawl in `path`, under `spec` if its limits change. Ctrl-C stops it cleanly."""
+    stop = stop or threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    logging.getLogger("scrapy").setLevel(logging.ERROR)
+    netguard.upstream_tls()
+    with store.disk_errors(path), closing(store.connect(path)) as db, store.writer_lock(path):
+        # Safe against a killed process; a power cut may lose the last moments, but never consistency.
+        db.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 4000")
+        spec = _begin(db, spec, credentials)
+
+        def keep_going(frontier: Frontier) -> bool:
+            with db:
+                store.put(db, progress={"pages": frontier.pages, "waiting": frontier.waiting, "depth": frontier.depth})
+            on_progress(frontier.pages, frontier.waiting, frontier.depth)
+            return not stop.is_set() and not store.stop_file(path).exists()
+
+        stopped = asyncio.run(_crawl(db, spec, credentials, keep_going))
+        with db:
+            summary = summarise(db, spec, number_pages(db), stopped)
+            now = datetime.now(UTC).isoformat()
+            store.put(db, status="stopped" if stopped else "finished", summary=asdict(summary), ended_at=now)
+        store.stop_file(path).unlink(missing_ok=True)
+        return summary
+
+
+def _begin(db: sqlite3.Connection, spec: CrawlSpec | None, credentials: str | None) -> CrawlSpec:
+    stored = CrawlSpec(**store.get(db, "spec"))
+    spec = spec or stored
+    if store.get(db, "signs_in") and not credentials:
+        raise UserError("This crawl signs in, and its password is not stored. Give it again to resume.")
+    with db:
+        if spec != stored or store.get(db, "status") == "finished":
+            reconsider(db, spec)
+        store.put(db, spec=asdict(spec), status="running", summary=None, signs_in=bool(credentials))
+    return spec
+
+
+async def _crawl(
+    db: sqlite3.Connection, spec: CrawlSpec, credentials: str | None, keep_going: Callable[[Frontier], bool]
+) -> bool:
+    runner = AsyncCrawlerRunner(scrapy_settings(spec))
+    crawler = runner.create_crawler(SiteSpider)
+    await runner.crawl(crawler, db, credentials, keep_going)
+    assert isinstance(crawler.spider, SiteSpider)
+    if crawler.spider.error:
+        raise crawler.spider.error
+    return crawler.spider.stopped

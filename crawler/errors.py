@@ -1,0 +1,2 @@
+class UserError(Exception):
+    """Something that the user can put right. The message is shown as it is, with no traceback."""

@@ -1,0 +1,272 @@
+"""What to fetch next. Every change is written through to the crawl's file, so a killed crawl can resume.
+
+URLs leave in batches, and a batch is chosen only when the one before is stored. Its choice rests on nothing that
+timing can change, so the graph, the depths and what a limit cuts are the same at any concurrency.
+"""
+
+import heapq
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from crawler.markup import Link, SearchForm
+from crawler.regions import CONTENT
+from crawler.spec import CrawlSpec
+from crawler.store import HOME_ID, State
+from crawler.traps import Traps
+from crawler.urls import identity_of_resolved
+
+MOST_REDIRECTS = 20
+_BATCH = 1000
+_MOST_CACHED = 1_000_000
+# A place packs depth, the turn of the page that linked first, and the link's position there.
+DEPTH_SHIFT, _TURN_SHIFT = 42, 19
+_LAST_POSITION = (1 << _TURN_SHIFT) - 1
+_UNREACHED = 1 << 63
+
+
+class Target(NamedTuple):
+    id: int
+    key: str
+    href: str
+    turn: int
+    hops: int
+    families: list[str]
+
+
+@dataclass(slots=True)
+class Outcome:
+    state: State
+    reason: str | None = None
+    status: int | None = None
+    type: str | None = None
+    size: int | None = None
+    title: str | None = None
+    digest: bytes | None = None
+    redirect: str | None = None
+    links: Sequence[Link] = ()
+    forms: Sequence[SearchForm] = ()
+
+
+class Frontier:
+    def __init__(self, db: sqlite3.Connection, spec: CrawlSpec) -> None:
+        self._db = db
+        self._spec = spec
+        self._focused = spec.order == "focused"
+        self._ids: dict[str, int] = {}
+        self._ids_by_href: dict[str, int] = {}
+        self._places: list[int] = []
+        self._waiting: dict[int, tuple[str, str, int]] = {}
+        self._heap: list[tuple[int, int, int]] = []
+        self._links_in: Counter[int] = Counter()
+        self._forms: set[SearchForm] = set()
+        self._traps = Traps(self._ids, spec.trap_factor)
+        self._unfinished: list[Target] = []
+        self._turns = 0
+        self._in_batch = 0
+        self.pages = 0
+        self.depth = 0
+        with db:
+            self._load()
+            if not self._places:
+                self._reach(self._id(spec.url), spec.url, 0, 0)
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting) + self._in_batch
+
+    def _load(self) -> None:
+        if self._focused:
+            self._links_in.update(dict(self._db.execute("SELECT target, count(*) FROM links GROUP BY target")))
+            for alias, target in self._db.execute("SELECT id, target FROM urls WHERE target NOT NULL ORDER BY turn"):
+                self._links_in[target] += self._links_in[alias]
+        rows = self._db.execute("SELECT id, key, href, state, place, hops, turn, family, digest FROM urls ORDER BY id")
+        for id, key, href, state, place, hops, turn, family, digest in rows:
+            self._ids[key] = id
+            self._places.append(place)
+            if state != State.OUTSIDE:
+                self._traps.notice(key)
+            if state == State.WAITING:
+                self._waiting[id] = (key, href, hops)
+                self._push(id)
+            elif turn is not None:
+                families = family.split("\n") if family else []
+                self._traps.spend(key, families)
+                if digest:
+                    self._traps.saw_text(families, digest)
+                self._turns = max(self._turns, turn + 1)
+                self.pages += state in (State.HTML, State.DOCUMENT)
+                if state == State.QUEUED:
+                    self._unfinished.append(Target(id, key, href, turn, hops, families))
+        self._unfinished.sort(key=lambda target: target.turn)
+
+    def next_batch(self) -> list[Target]:
+        """URLs that may be fetched in any order. Empty when the crawl is over."""
+        batch, self._unfinished = self._unfinished, []
+        if not batch:
+            with self._db:
+                batch = self._admit(min(1 if self._focused else _BATCH, self._spec.max_pages - self.pages))
+        self._in_batch = len(batch)
+        return batch
+
+    def _admit(self, room: int) -> list[Target]:
+        batch: list[Target] = []
+        unanswered: set[str] = set()
+        while self._heap and len(batch) < room:
+            _, place, id = entry = self._heap[0]
+            if id not in self._waiting or entry != self._entry(id):
+                heapq.heappop(self._heap)
+                continue
+            if batch and place >> DEPTH_SHIFT != self.depth:
+                break
+            key, href, hops = self._waiting[id]
+            families = self._traps.families(key)
+            exhausted = self._traps.exhausted(families)
+            if exhausted in unanswered:
+                break  # This batch's answers may earn the family more fetches.
+            del self._waiting[id]
+            if id != HOME_ID and self._spec.excludes(href):
+                self._set(id, State.EXCLUDED)
+            elif hops > MOST_REDIRECTS:
+                self._set(id, State.BROKEN, reason="too many redirects")
+            elif exhausted:
+                self._set(id, State.TRAP, family=self._traps.describe(exhausted))
+            else:
+                self._traps.spend(key, families)
+                unanswered.update(families)
+                self._set(id, State.QUEUED, family="\n".join(families) or None, turn=self._turns)
+                batch.append(Target(id, key, href, self._turns, hops, families))
+                self._turns += 1
+                self.depth = place >> DEPTH_SHIFT
+        return batch
+
+    def _set(
+        self, id: int, state: State, reason: str | None = None, family: str | None = None, turn: int | None = None
+    ) -> None:
+        self._db.execute(
+            "UPDATE urls SET state = ?, reason = ?, family = ?, turn = ? WHERE id = ?",
+            (state.value, reason, family, turn, id),
+        )
+
+    def record(self, source: Target, outcome: Outcome) -> None:
+        """Store one answer and all that it leads to, in one transaction."""
+        depth = self._places[source.id] >> DEPTH_SHIFT
+        here = depth << DEPTH_SHIFT | source.turn << _TURN_SHIFT
+        with self._db:
+            target = None
+            if outcome.redirect:
+                target = self._id(outcome.redirect)
+                self._reach(target, outcome.redirect, here, source.hops + 1)
+                self._count_links_in(target, self._links_in[source.id])
+            self._record_links(source.id, outcome.links, here + (1 << DEPTH_SHIFT))
+            for form in outcome.forms:
+                if form not in self._forms:
+                    self._forms.add(form)
+                    self._db.execute("INSERT OR IGNORE INTO forms VALUES (?, ?, ?, ?)", (*form, source.id))
+            o = outcome
+            self._db.execute(
+                "UPDATE urls SET state = ?, reason = ?, status = ?, type = ?, size = ?, title = ?, digest = ?,"
+                " target = ? WHERE id = ?",
+                (o.state.value, o.reason, o.status, o.type, o.size, o.title, o.digest, target, source.id),
+            )
+        if outcome.digest:
+            self._traps.saw_text(source.families, outcome.digest)
+        self.pages += outcome.state in (State.HTML, State.DOCUMENT)
+        self._in_batch -= 1
+
+    def _record_links(self, source: int, links: Sequence[Link], first_place: int) -> None:
+        rows: dict[int, tuple[int, int, int, str, str, int]] = {}
+        known, places = self._ids_by_href.get, self._places
+        for position, (url, text, rel, region) in enumerate(links):
+            target = known(url)
+            if target is None:
+                target = self._id(url)
+            if first_place < places[target]:
+                self._reach(target, url, first_place + min(position, _LAST_POSITION), 0)
+            if target not in rows or (region == CONTENT and rows[target][5] != CONTENT):
+                rows[target] = (source, position, target, text, rel, region)
+        rows.pop(source, None)
+        self._db.executemany("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)", rows.values())
+        if self._focused:
+            for target in rows:
+                self._count_links_in(target, 1)
+
+    def _count_links_in(self, id: int, count: int) -> None:
+        if self._focused and id in self._waiting:
+            self._links_in[id] += count
+            self._push(id)
+
+    def _id(self, url: str) -> int:
+        key = identity_of_resolved(url)
+        id = self._ids.get(key)
+        if id is None:
+            id = self._ids[key] = len(self._places)
+            self._places.append(_UNREACHED)
+        if len(self._ids_by_href) > _MOST_CACHED:
+            self._ids_by_href.clear()
+        self._ids_by_href[url] = id
+        return id
+
+    def _reach(self, id: int, href: str, place: int, hops: int) -> None:
+        """Note a way to a URL. The earliest way in the queue's order wins, whichever arrived first."""
+        before = self._places[id]
+        if place >= before:
+            return
+        if before == _UNREACHED:
+            key = identity_of_resolved(href)
+            state = State.WAITING if key in self._spec.scope else State.OUTSIDE
+            self._db.execute(
+                "INSERT INTO urls (id, key, href, state, place, hops) VALUES (?, ?, ?, ?, ?, ?)",
+                (id, key, href, state.value, place, hops),
+            )
+            if state == State.WAITING:
+                self._waiting[id] = (key, href, hops)
+                self._traps.notice(key)
+        else:
+            self._db.execute(
+                "UPDATE urls SET href = ?, hops = ?, place = ? WHERE id = ? AND turn IS NULL", (href, hops, place, id)
+            )
+            if id in self._waiting:
+                self._waiting[id] = (self._waiting[id][0], href, hops)
+        self._places[id] = place
+        if id in self._waiting:
+            self._push(id)
+        elif before != _UNREACHED and place >> DEPTH_SHIFT < before >> DEPTH_SHIFT:
+            self._pass_on_depth(id)
+
+    def _pass_on_depth(self, start: int) -> None:
+        """A fetched page turned out to be nearer home, as happens in focused order or after a retry."""
+        nearer = [start]
+        for id in nearer:
+            self._db.execute("UPDATE urls SET place = ? WHERE id = ?", (self._places[id], id))
+            onward = self._db.execute(
+                "SELECT target, 1 FROM links WHERE source = :id"
+                " UNION ALL SELECT target, 0 FROM urls WHERE id = :id AND target NOT NULL",
+                {"id": id},
+            )
+            for target, clicks in onward.fetchall():
+                gain = (self._places[target] >> DEPTH_SHIFT) - (self._places[id] >> DEPTH_SHIFT) - clicks
+                if gain > 0:
+                    self._places[target] -= gain << DEPTH_SHIFT
+                    nearer.append(target)
+                    if target in self._waiting:
+                        self._push(target)
+
+    def _entry(self, id: int) -> tuple[int, int, int]:
+        return -self._links_in[id] if self._focused else 0, self._places[id], id
+
+    def _push(self, id: int) -> None:
+        if self._places[id] >> DEPTH_SHIFT <= self._spec.depth:
+            heapq.heappush(self._heap, self._entry(id))
+
+
+def reconsider(db: sqlite3.Connection, spec: CrawlSpec) -> None:
+    """Put back in the queue whatever a new attempt, or wider limits, might now fetch."""
+    states = (State.FAILED, State.OUTSIDE, State.EXCLUDED, State.ROBOTS, State.TRAP, State.OVERSIZE)
+    rows = db.execute(f"SELECT id, key FROM urls WHERE state IN ({', '.join('?' * len(states))})", states).fetchall()
+    db.executemany(
+        "UPDATE urls SET state = 'waiting', turn = NULL, family = NULL, reason = NULL, status = NULL WHERE id = ?",
+        [(id,) for id, key in rows if key in spec.scope],
+    )

@@ -1,0 +1,174 @@
+"""Reading one HTML page: its title, links, search forms and immediate redirect."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ada_url import join_url
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from w3lib.encoding import html_to_unicode
+
+from crawler.regions import CONTENT, RegionFinder
+from crawler.urls import resolve, split
+
+MOST_TEXT = 300
+_REFRESH = re.compile(r"\s*(\d+|(?=\.))[\d.]*(?:[\s;,]+(?:url\s*=\s*)?(.*))?", re.I | re.S)
+# These hrefs depend on the page's own address, not only on its folder.
+_PAGE_RELATIVE = re.compile(r"[\0- ]*(?:[a-z\t\r\n]+:)?[\0- ]*(?:\?|$)", re.I)
+_SEARCH_NAME = re.compile(r"q|s|k|query|keys|keywords?|terms?|.*search.*|.*such.*|.*recherche.*", re.I)
+_MOST_CACHED = 300_000
+
+
+class Link(NamedTuple):
+    url: str
+    text: str
+    rel: str
+    region: int
+
+
+class SearchForm(NamedTuple):
+    action: str
+    method: str
+    field: str
+
+
+@dataclass
+class Markup:
+    tree: LexborHTMLParser
+    title: str = ""
+    links: list[Link] = field(default_factory=list)
+    forms: list[SearchForm] = field(default_factory=list)
+    redirect: str | None = None
+
+    def text(self) -> str:
+        """What a reader sees. Removes scripts and styles from the tree."""
+        self.tree.strip_tags(["script", "style", "noscript"])
+        return " ".join(self.tree.text(separator=" ").split())
+
+    def is_script_shell(self, has_links: bool) -> bool:
+        """Whether the page seems to leave its links to JavaScript."""
+        if self.tree.css_first("script:not([type*=json]), [onclick]") is None:
+            return False
+        mounts = self.tree.css("#root, #app, #__next, #__nuxt, app-root")
+        return not has_links or any(mount.css_first("a[href]") is None for mount in mounts)
+
+
+def refresh_target(value: str, base: str, encoding: str = "utf-8") -> str | None:
+    """Where a Refresh header or meta tag leads, if it leads there at once."""
+    match = _REFRESH.fullmatch(value)
+    if match is None or match[1].strip("0") or not match[2]:
+        return None
+    target = match[2]
+    if target[0] in "'\"":
+        target = target[1:].partition(target[0])[0]
+    return resolve(target, base, encoding)
+
+
+class PageReader:
+    """Reads pages. A site repeats its hrefs from page to page, so each is resolved once for each folder."""
+
+    def __init__(self) -> None:
+        self._resolved: dict[tuple[str, str], dict[str, str]] = {}
+        self._cached = 0
+
+    def read(self, url: str, body: bytes, content_type: str | None = None) -> Markup:
+        encoding, text = html_to_unicode(content_type, body, url=url)
+        tree = LexborHTMLParser(text, scripting=True, options=LexborDocumentOptions.WO_EVENTS)
+        page = Markup(tree)
+        base = _base(tree, url)
+        for title in tree.tags("title"):
+            if title.parent is None or title.parent.tag not in ("svg", "g", "symbol", "path", "a"):
+                page.title = _tidy(title.text())
+                break
+        for meta in tree.tags("meta"):
+            attributes = meta.attributes
+            if (attributes.get("http-equiv") or "").lower() == "refresh":
+                page.redirect = refresh_target(attributes.get("content") or "", base, encoding)
+                break
+        page.links = self._links(tree, base, encoding)
+        page.forms = [form for node in tree.tags("form") if (form := _search_form(node, url, base, encoding))]
+        return page
+
+    def _links(self, tree: LexborHTMLParser, base: str, encoding: str) -> list[Link]:
+        by_folder, by_origin = self._caches(base, encoding)
+        region_of = RegionFinder().region
+        links: dict[str, Link] = {}
+        settled = set()
+        for tag, attribute in (("a", "href"), ("area", "href"), ("frame", "src"), ("iframe", "src")):
+            for node in tree.tags(tag):
+                attributes = node.attributes
+                href = attributes.get(attribute)
+                if not href:
+                    if attribute in attributes and attribute == "href":
+                        href = ""
+                    elif (href := attributes.get("xlink:href")) is None:
+                        continue
+                href = href.partition("#")[0]
+                if href in settled:
+                    continue
+                cache = by_origin if href[:1] == "/" else by_folder
+                url = cache.get(href)
+                if url is None:
+                    whole = attributes.get(attribute) or href
+                    url = resolve(whole, base, encoding) or ""
+                    if not _PAGE_RELATIVE.match(href) and href[-1] > " ":
+                        cache[href] = url
+                        self._cached += 1
+                if not url:
+                    continue
+                region = region_of(node)
+                earlier = links.get(url)
+                if earlier is None or (region == CONTENT) > (earlier.region == CONTENT) or (
+                    not earlier.text and region == earlier.region
+                ):
+                    text = _tidy(node.text()) if attribute == "href" else ""
+                    earlier = links[url] = Link(url, text or _label(node), attributes.get("rel") or "", region)
+                if earlier.region == CONTENT and earlier.text:
+                    settled.add(href)
+        return list(links.values())
+
+    def _caches(self, base: str, encoding: str) -> tuple[dict[str, str], dict[str, str]]:
+        if self._cached > _MOST_CACHED:
+            self._resolved.clear()
+            self._cached = 0
+        if not base.startswith(("http://", "https://")):
+            return {}, {}
+        scheme, host, path, _ = split(base)
+        origin = f"{scheme}://{host}"
+        folder = origin + path[: path.rfind("/") + 1]
+        return self._resolved.setdefault((folder, encoding), {}), self._resolved.setdefault((origin, encoding), {})
+
+
+def _base(tree: LexborHTMLParser, url: str) -> str:
+    for node in tree.tags("base"):
+        if "href" in node.attributes:
+            try:
+                base: str = join_url(url, node.attributes["href"] or "")
+            except ValueError:
+                return url
+            return url if base.startswith(("data:", "javascript:")) else base
+    return url
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split())[:MOST_TEXT]
+
+
+def _label(node: LexborNode) -> str:
+    """The name that a link without text is announced by."""
+    attributes = node.attributes
+    image = node.css_first("img[alt]")
+    alt = image.attributes["alt"] if image else attributes.get("alt")
+    return _tidy(attributes.get("aria-label") or alt or attributes.get("title") or "")
+
+
+def _search_form(form: LexborNode, url: str, base: str, encoding: str) -> SearchForm | None:
+    attributes = form.attributes
+    announced = "search" in " ".join(attributes.get(name) or "" for name in ("role", "action", "id", "class")).lower()
+    for box in form.css("input"):
+        kind, name = (box.attributes.get("type") or "text").lower(), box.attributes.get("name") or ""
+        if kind == "search" or (kind == "text" and (announced or _SEARCH_NAME.fullmatch(name))):
+            action = resolve(attributes.get("action") or url, base, encoding)
+            method = "post" if (attributes.get("method") or "").lower() == "post" else "get"
+            return SearchForm(action, method, name) if action else None
+    return None

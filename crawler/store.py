@@ -1,0 +1,153 @@
+"""The crawl file: one SQLite database that holds both the result and the frontier to resume from."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from crawler.errors import UserError
+from crawler.spec import CrawlSpec
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = 0x4E41564C
+HOME_ID = 0
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    QUEUED = "queued"
+    HTML = "html"
+    DOCUMENT = "document"
+    REDIRECT = "redirect"
+    BROKEN = "broken"
+    FAILED = "failed"  # broken in a way that may pass, or may hide pages
+    OUTSIDE = "outside"
+    EXCLUDED = "excluded"
+    ROBOTS = "robots"
+    TRAP = "trap"
+    OVERSIZE = "oversize"
+
+
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE urls (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL,          -- page identity
+    href TEXT NOT NULL,         -- as first linked, and as fetched
+    state TEXT NOT NULL,
+    place INTEGER NOT NULL,     -- depth, then where it was first linked: its place in the queue
+    hops INTEGER NOT NULL,      -- redirects that led here
+    turn INTEGER,               -- the order in which it was queued
+    family TEXT,                -- the trap budget that it drew on, or that cut it
+    reason TEXT,
+    status INTEGER,
+    type TEXT,
+    size INTEGER,
+    title TEXT,
+    digest BLOB,
+    target INTEGER,             -- of a redirect
+    final INTEGER,              -- where its aliases end
+    page INTEGER                -- the number of the page that it is, or is an alias of
+);
+CREATE TABLE links (
+    source INTEGER, position INTEGER, target INTEGER, text TEXT, rel TEXT, region INTEGER,
+    PRIMARY KEY (source, position)
+) WITHOUT ROWID;
+CREATE TABLE pages (number INTEGER PRIMARY KEY, url_id INTEGER, url TEXT, depth INTEGER, parent INTEGER);
+CREATE TABLE forms (action TEXT, method TEXT, field TEXT, source INTEGER, PRIMARY KEY (action, method, field));
+PRAGMA journal_mode = WAL;
+"""
+
+
+def create(path: Path, spec: CrawlSpec, signs_in: bool = False) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with writer_lock(path), disk_errors(path):
+        if path.exists():
+            raise UserError(
+                f"A crawl named {path.parent.name} exists. Continue it with --resume, choose another name, "
+                f"or remove it with: navlab delete crawl {path.parent.name}"
+            )
+        draft = path.with_suffix(".new")
+        for leftover in path.parent.glob(f"{draft.name}*"):
+            leftover.unlink()
+        with closing(sqlite3.connect(draft)) as db:
+            db.executescript(_SCHEMA)
+            with db:
+                put(db, spec=asdict(spec), status="new", signs_in=signs_in)
+        draft.rename(path)
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    if not path.is_file():
+        raise UserError(f"There is no crawl named {path.parent.name}. `navlab list` shows the crawls.")
+    db = sqlite3.connect(path, timeout=30)
+    try:
+        kind, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:
+        kind = version = None
+    if kind == _APPLICATION_ID and version <= FORMAT_VERSION:
+        return db
+    db.close()
+    if kind != _APPLICATION_ID:
+        raise UserError(f"{path} is not a navlab crawl, or is damaged.")
+    raise UserError(f"{path} has format {version}, from a newer navlab. Upgrade navlab to open it.")
+
+
+def put(db: sqlite3.Connection, **values: Any) -> None:
+    db.executemany("REPLACE INTO meta VALUES (?, ?)", [(key, json.dumps(value)) for key, value in values.items()])
+
+
+def get(db: sqlite3.Connection, key: str) -> Any:
+    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return json.loads(row[0]) if row else None
+
+
+@contextmanager
+def writer_lock(path: Path) -> Iterator[None]:
+    """Held by whoever changes a crawl. The system frees it when its process dies."""
+    lock = FileLock(path.with_suffix(".lock"))
+    try:
+        # The short wait outlasts a reader that is only asking whether the crawl runs.
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise UserError(f"The crawl {path.parent.name} is running in another process.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_running(path: Path) -> bool:
+    try:
+        with FileLock(path.with_suffix(".lock"), timeout=0.05):
+            return False
+    except Timeout:
+        return True
+
+
+def stop_file(path: Path) -> Path:
+    """While this file exists, the running crawl is asked to stop."""
+    return path.with_suffix(".stop")
+
+
+@contextmanager
+def disk_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
+            raise
+        raise UserError(
+            f"Cannot write {path}: the disk is full or failing ({error}). "
+            "What was fetched is kept. Make room, then run the crawl again with --resume."
+        ) from error

@@ -1,0 +1,1 @@
+"""The study platform: command line, web interfaces and proxy."""

@@ -1,0 +1,3 @@
+from studysite.cli import main
+
+main()
