@@ -1,0 +1,57 @@
+"""Collecting a graph a page and a link at a time."""
+
+from array import array
+from collections.abc import Hashable, Mapping
+
+from analysis.graph.sitegraph import MOST_LINKS, MOST_PAGES, SiteGraph, check_size
+
+# Other crawlers' names for the same regions.
+_MENUS = {"navigation", "nav", "header", "head", "footer", "sidebar", "aside", "menu"}
+
+
+class GraphBuilder:
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = {}
+        self._labels: list[str] = []
+        self._titles: list[str] = []
+        self._documents: list[bool] = []
+        self._sources, self._targets, self._in_content = array("i"), array("i"), array("b")
+        self._has_regions = False
+
+    @property
+    def size(self) -> int:
+        return len(self._labels)
+
+    def page(self, key: Hashable) -> int:
+        number = self._numbers.get(key)
+        if number is None:
+            number = self._numbers[key] = len(self._labels)
+            if number >= MOST_PAGES:
+                check_size(number + 1)
+            self._labels.append(str(key))
+            self._titles.append("")
+            self._documents.append(False)
+        return number
+
+    def describe(self, number: int, data: Mapping[str, object]) -> None:
+        self._labels[number] = str(data.get("url") or data.get("label") or data.get("name") or self._labels[number])
+        self._titles[number] = str(data.get("title") or "")
+        self._documents[number] = data.get("kind") == "document"
+
+    def link(self, source: int, target: int, region: object = None, both_ways: bool = False) -> None:
+        name = str(region).lower() if region else ""
+        in_content = name not in _MENUS
+        self._has_regions = self._has_regions or not in_content or name == "content"
+        self._sources.append(source)
+        self._targets.append(target)
+        self._in_content.append(in_content)
+        if len(self._sources) > MOST_LINKS:
+            check_size(0, len(self._sources))
+        if both_ways:
+            self.link(target, source, region)
+
+    def build(self) -> SiteGraph:
+        in_content = self._in_content if self._has_regions else None
+        return SiteGraph.from_links(
+            self._labels, self._sources, self._targets, in_content, self._titles, self._documents
+        )

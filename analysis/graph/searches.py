@@ -1,0 +1,159 @@
+"""Compiled breadth-first searches. Each adds what it finds to the same four totals.
+
+`pairs[d]` counts ordered pairs at distance d. For each page, `sum_out` adds up its distances to others, `sum_in`
+their distances to it, and `reached_by` how many reach it. Unsigned indices spare Numba its check for negative ones.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from analysis.graph.lanes import BITS, WORDS, count, either, load, store, tally, without, zero
+
+Array = NDArray[Any]
+_IDLE, _TOUCHED, _FULL = 0, 1, 2
+_COUNTER_TOP = 255
+
+
+@njit(cache=True, nogil=True)
+def _rows(rows: int) -> Array:
+    """Zeroed rows that each start on a cache line."""
+    words = np.zeros((rows + 1) * WORDS, np.uint64)
+    return words[(-np.int64(words.ctypes.data) // 8) % WORDS :][: rows * WORDS]
+
+
+@njit(cache=True, nogil=True)
+def _drain(counters: Array, level: int, sums: Array) -> None:
+    tallies = counters.view(np.uint8)
+    for index in range(BITS):
+        sums[index] += level * np.int64(tallies[index])
+    counters[:] = 0
+
+
+@njit(cache=True, nogil=True)
+def search_batches(
+    out_start: Array,
+    out_pages: Array,
+    in_start: Array,
+    in_pages: Array,
+    sources: Array,
+    pairs: Array,
+    sum_out: Array,
+    sum_in: Array,
+    reached_by: Array,
+) -> int:
+    """Search from 512 sources at a time, one bit each. Returns how many times a page took new bits.
+
+    Each level pushes along the frontier's links, or pulls along the links into pages that some source has yet to
+    reach, whichever is fewer. Menus fill their targets early, after which most of a site's links cost nothing.
+    """
+    pages = len(out_start) - 1
+    seen, front, arriving, counters = _rows(pages), _rows(pages), _rows(pages), _rows(8)
+    state, bits_seen = np.empty(pages, np.uint8), np.empty(pages, np.int64)
+    active, touched = np.empty(pages, np.uint32), np.empty(pages, np.uint32)
+    sums = np.empty(BITS, np.int64)
+    steps = 0
+    for first in range(0, len(sources), BITS):
+        batch = sources[first : first + BITS]
+        seen[:] = 0
+        state[:] = _IDLE
+        bits_seen[:] = 0
+        sums[:] = 0
+        push_cost, pull_cost = 0, len(in_pages) + pages
+        for bit, page in enumerate(batch):
+            word = np.int64(page) * WORDS + bit // 64
+            seen[word] = front[word] = np.uint64(1) << np.uint64(bit % 64)
+            bits_seen[page] = 1
+            active[bit] = page
+        active_count, level = len(batch), 0
+        while active_count:
+            level += 1
+            touched_count = 0
+            if 2 * push_cost < pull_cost:
+                for page in active[:active_count]:
+                    bits = load(front, page)
+                    for link in range(out_start[page], out_start[page + np.uint32(1)]):
+                        target = out_pages[link]
+                        if state[target] == _IDLE:
+                            state[target] = _TOUCHED
+                            touched[touched_count] = target
+                            touched_count += 1
+                            store(arriving, target, bits)
+                        elif state[target] == _TOUCHED:
+                            store(arriving, target, either(load(arriving, target), bits))
+            else:
+                for page in range(np.uint32(pages)):
+                    if state[page] == _IDLE:
+                        bits = zero()
+                        for link in range(in_start[page], in_start[page + np.uint32(1)]):
+                            bits = either(bits, load(front, in_pages[link]))
+                        store(arriving, page, bits)
+                        touched[touched_count] = page
+                        touched_count += 1
+            for page in active[:active_count]:
+                store(front, page, zero())
+            active_count = push_cost = found = 0
+            for page in touched[:touched_count]:
+                state[page] = _IDLE
+                before = load(seen, page)
+                bits = without(load(arriving, page), before)
+                new = count(bits)
+                if new:
+                    store(seen, page, either(before, bits))
+                    store(front, page, bits)
+                    active[active_count] = page
+                    active_count += 1
+                    found += new
+                    sum_in[page] += new * level
+                    bits_seen[page] += new
+                    push_cost += np.int64(out_start[page + np.uint32(1)]) - np.int64(out_start[page])
+                    if bits_seen[page] == len(batch):
+                        state[page] = _FULL
+                        pull_cost -= np.int64(in_start[page + np.uint32(1)]) - np.int64(in_start[page])
+                    tally(counters, bits)
+                    if active_count % _COUNTER_TOP == 0:
+                        _drain(counters, level, sums)
+            _drain(counters, level, sums)
+            pairs[level] += found
+            steps += active_count
+        reached_by += bits_seen
+        for bit, page in enumerate(batch):
+            sum_out[page] += sums[bit % 8 * 64 + bit // 8]
+            reached_by[page] -= 1
+    return steps
+
+
+@njit(cache=True, nogil=True)
+def search_singly(
+    out_start: Array, out_pages: Array, sources: Array, pairs: Array, sum_out: Array, sum_in: Array, reached_by: Array
+) -> int:
+    """One source at a time, for graphs like a long chain, where sources never travel together. Returns the farthest."""
+    pages = len(out_start) - 1
+    searched_from = np.full(pages, pages, np.uint32)
+    queue = np.empty(pages, np.uint32)
+    farthest = 0
+    for source in sources:
+        searched_from[source] = queue[0] = source
+        head, tail, level = np.uint64(0), np.uint64(1), 0
+        total = 0
+        while head < tail:
+            level += 1
+            end = tail
+            while head < end:
+                page = queue[head]
+                head += np.uint64(1)
+                for link in range(out_start[page], out_start[page + np.uint32(1)]):
+                    target = out_pages[link]
+                    if searched_from[target] != source:
+                        searched_from[target] = source
+                        queue[tail] = target
+                        tail += np.uint64(1)
+                        sum_in[target] += level
+                        reached_by[target] += 1
+            pairs[level] += np.int64(tail - end)
+            total += level * np.int64(tail - end)
+        sum_out[source] += total
+        farthest = max(farthest, level - 1)
+    return farthest

@@ -1,0 +1,42 @@
+"""Writing CSV that a spreadsheet opens rightly, and in which text stays text."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+# Text that already starts with the guard is guarded again, so that reading it back is exact.
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+
+
+def guard(text: str) -> str:
+    """
+    >>> guard("=1+1"), unguard(guard("'=1+1"))
+    ("'=1+1", "'=1+1")
+    """
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text[:1] == "'" and _FORMULA.match(text) else text
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return guard(value)
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """The byte-order mark tells Excel that the file is UTF-8. None is written as an empty cell."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_cell, header))
+        writer.writerows(map(_cell, row) for row in rows)
+
+
+def write_frame(path: Path, table: pd.DataFrame) -> None:
+    cells = table.astype(object).where(table.notna(), None)
+    write_csv(path, list(table.columns), cells.itertuples(index=False))
