@@ -42,9 +42,9 @@ def read_text(path: Path) -> str:
     return html_to_unicode(None, path.read_bytes())[1]
 
 
-def read_rows(path: Path) -> Iterator[Row]:
-    """The rows that hold anything, with their cells trimmed."""
-    rows = _sheet_rows(path) if path.suffix.lower() in SPREADSHEETS else _text_rows(path)
+def read_rows(path: Path, names: Sequence[str] = ()) -> Iterator[Row]:
+    """The rows that hold anything, with their cells trimmed. `names` are columns that the header should have."""
+    rows = _sheet_rows(path) if path.suffix.lower() in SPREADSHEETS else _text_rows(path, names)
     for line, cells in rows:
         cells = [unguard(cell.strip()) for cell in cells]
         if any(cells):
@@ -65,7 +65,7 @@ def _sheet_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         yield line, [str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell) for cell in cells]
 
 
-def _text_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+def _text_rows(path: Path, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
     text = read_text(path)
     if "\0" in text[:4096]:
         raise UserError(f"{path} is not a text table. Save it as CSV, or as a spreadsheet that ends in .xlsx.")
@@ -74,7 +74,7 @@ def _text_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     start = list(islice(source, _SAMPLE_LINES))
     source.seek(0)
     declared = re.fullmatch(r'"?sep=(.)"?\s*', start[0], re.I | re.S) if start else None
-    separator = declared[1] if declared else _separator(start)
+    separator = declared[1] if declared else _separator(start, names)
     lines = (line if separator != " " or line[0] not in "#%" else "\n" for line in source)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
@@ -84,7 +84,11 @@ def _text_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         raise UserError(f"{path}, line {reader.line_num}: {error}. Is a quotation mark left open?") from error
 
 
-def _separator(lines: list[str]) -> str:
+def _separator(lines: list[str], names: Sequence[str]) -> str:
+    for line in lines[:_HEADER_SEARCH] if names else ():
+        for mark in _SEPARATORS:
+            if mark in line and {*map(column_key, names)} <= {*map(column_key, line.split(mark))}:
+                return mark
     from clevercsv import Detector
 
     sample = "".join(line for line in lines if line.strip() and not line.startswith("#"))[:20_000]
@@ -100,9 +104,9 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def read_columns(path: Path, names: Sequence[str]) -> list[Row]:
-    """The named columns, below whichever row is their header."""
-    rows = read_rows(path)
+def read_columns(path: Path, names: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
+    """The named columns, below whichever row is their header. An optional column that is absent reads as empty."""
+    rows = read_rows(path, names)
     wanted = [column_key(name) for name in names]
     above = []
     for header in islice(rows, _HEADER_SEARCH):
@@ -119,7 +123,7 @@ def read_columns(path: Path, names: Sequence[str]) -> list[Row]:
     for name, key in zip(names, wanted, strict=True):
         if keys.count(key) > 1:
             raise UserError(f"{path}, line {header.line}: two columns are named {name}. Rename one of them.")
-    places = [keys.index(key) for key in wanted]
+    places = [keys.index(key) if key in keys else len(keys) for key in map(column_key, [*names, *optional])]
     picked = []
     for row in rows:
         if any(row.cells[len(keys) :]):
@@ -127,9 +131,8 @@ def read_columns(path: Path, names: Sequence[str]) -> list[Row]:
                 f"{path}, line {row.line} has {len(row.cells)} cells, and the header has {len(keys)}. "
                 "Is a decimal comma or a separator left unquoted?"
             )
-        cells = [row.cell(place) for place in places]
-        if list(map(column_key, cells)) != wanted:  # Pasted exports repeat their header.
-            picked.append(Row(row.line, cells))
+        if row.cells != header.cells:  # Pasted exports repeat their header.
+            picked.append(Row(row.line, [row.cell(place) for place in places]))
     return picked
 
 

@@ -3,17 +3,30 @@
 import json
 import subprocess
 import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 
 from crawler.errors import UserError
+from crawler.spec import CrawlSpec
 
 
-def crawl_in_child(path: Path, credentials: str | None = None) -> None:
+def crawl_in_child(
+    path: Path, credentials: str | None = None, spec: CrawlSpec | None = None, each_second: Callable[[], None] = lambda: None
+) -> None:
     """Returns when the crawl ends. If this process dies first, the crawl stops and can be resumed."""
     command = [sys.executable, "-P", "-m", "crawler.engine", str(path)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
-        assert child.stdin is not None and child.stderr is not None
-        print(json.dumps(credentials), file=child.stdin, flush=True)
-        complaint = child.stderr.read().strip()
+    with tempfile.TemporaryFile("w+") as errors:
+        # In a session of its own, so that Ctrl-C in the parent's terminal is not taken for a request to stop.
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors, text=True, start_new_session=True) as child:
+            print(json.dumps([credentials, spec and asdict(spec)]), file=child.stdin, flush=True)
+            while child.returncode is None:
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(1)
+                each_second()
+        errors.seek(0)
+        complaint = errors.read().strip()
     if child.returncode:
         raise UserError(complaint.splitlines()[-1] if complaint else "The crawl's process was killed.")

@@ -36,6 +36,9 @@ class Scope:
         host = host_key(split(url)[1])
         return host in self._named or host.endswith(self._suffixes)
 
+    def overlaps(self, other: "Scope") -> bool:
+        return any(f"http://{host}/" in one for one, two in ((self, other), (other, self)) for host in two._named)
+
     def names(self, url: str) -> bool:
         """Whether the URL's host was spelt out, rather than caught by a wildcard."""
         return host_key(split(url)[1]) in self._named

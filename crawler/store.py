@@ -103,6 +103,12 @@ def connect(path: Path) -> sqlite3.Connection:
     raise UserError(f"{path} has format {version}, from a newer navlab. Upgrade navlab to open it.")
 
 
+def copy_database(path: Path, copy: Path) -> None:
+    """A consistent copy of any SQLite file, even while it is being written."""
+    with closing(sqlite3.connect(path, timeout=30)) as source, closing(sqlite3.connect(copy)) as target:
+        source.backup(target)
+
+
 def put(db: sqlite3.Connection, **values: Any) -> None:
     db.executemany("REPLACE INTO meta VALUES (?, ?)", [(key, json.dumps(value)) for key, value in values.items()])
 
@@ -113,12 +119,12 @@ def get(db: sqlite3.Connection, key: str) -> Any:
 
 
 @contextmanager
-def writer_lock(path: Path) -> Iterator[None]:
+def writer_lock(path: Path, wait: float = 1) -> Iterator[None]:
     """Held by whoever changes a crawl. The system frees it when its process dies."""
     lock = FileLock(path.with_suffix(".lock"))
     try:
         # The short wait outlasts a reader that is only asking whether the crawl runs.
-        lock.acquire(timeout=1)
+        lock.acquire(timeout=wait)
     except Timeout:
         raise UserError(f"The crawl {path.parent.name} is running in another process.") from None
     try:

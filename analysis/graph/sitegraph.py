@@ -91,6 +91,10 @@ class SiteGraph:
         return replace(self, home=found[0])
 
     @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {label: number for number, label in enumerate(self.labels)}
+
+    @cached_property
     def urls(self) -> list[str] | None:
         """The labels as web addresses, if that is what they all are."""
         urls = []

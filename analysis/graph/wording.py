@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from analysis.graph.figures import SINGLE_FIGURES
+from analysis.words import counted
 
 PART_NAMES = {
     "lscc": "Core (LSCC)",
@@ -76,15 +77,17 @@ def bow_tie_rows(sites: Sequence[dict[str, Any]]) -> list[FigureRow]:
 def plain_words(figures: dict[str, Any], content: dict[str, Any] | None = None) -> list[str]:
     pages, curve = figures["pages"], figures["home_reachability"]
     if "average_distance" not in figures:
-        return [f"The site has {pages:,} page{'s' * (pages != 1)} and no links, so it has no distances to measure."]
+        return [f"The site has {counted(pages, 'page')} and no links, so it has no distances to measure."]
+    deepest = len(curve) - 1
+    near = min(3, deepest)
     sentences = [
-        f"{within(curve, 3):.0%} of the {pages:,} pages are within 3 clicks of the home page, and the deepest is "
-        f"{len(curve) - 1:,} away.",
+        f"{within(curve, near):.0%} of the {pages:,} pages are within {counted(near, 'click')} of the home page"
+        + (f", and the deepest is {deepest:,} away." if deepest > near else "."),
         f"Going from one page to another takes {figures['average_distance']:.1f} clicks on average, "
         f"and at most {figures['diameter']:,}.",
     ]
     if outside := pages - figures["bow_tie"]["lscc"]:
-        sentences.append(f"{outside:,} of the pages lie outside the core, in which every page can reach every other.")
+        sentences.append(f"The core, in which every page can reach every other, leaves out {counted(outside, 'page')}.")
     else:
         sentences.append("Every page can reach every other by links.")
     if content:

@@ -1,4 +1,4 @@
-"""The child process of `crawler.child`: credentials on the first line of input, and a stop when the input closes."""
+"""The child process of `crawler.child`: credentials and limits on the first line of input, and a stop when the input closes."""
 
 import json
 import os
@@ -8,10 +8,11 @@ from pathlib import Path
 
 from crawler.engine.run import run
 from crawler.errors import UserError
+from crawler.spec import CrawlSpec
 
 
 def main() -> None:
-    credentials = json.loads(sys.stdin.readline())
+    credentials, spec = json.loads(sys.stdin.readline())
     stop = threading.Event()
 
     def stop_with_parent() -> None:
@@ -20,7 +21,7 @@ def main() -> None:
 
     threading.Thread(target=stop_with_parent, daemon=True).start()
     try:
-        run(Path(sys.argv[1]), credentials=credentials, stop=stop)
+        run(Path(sys.argv[1]), spec and CrawlSpec(**spec), credentials, stop=stop)
     except UserError as error:
         sys.exit(str(error))
 

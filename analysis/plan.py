@@ -1,0 +1,69 @@
+"""What an export says about its study, so that the analysis needs neither the database nor the study file."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT_VERSION = 1
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class SitePlan(_Record):
+    home: str
+    hosts: list[str]
+    host_groups: dict[str, list[str]] = {}
+    has_search: bool = True
+    crawled_at: str | None = None
+    gaps: list[str] = []
+    figures: dict[str, Any] | None = None
+    content_figures: dict[str, Any] | None = None
+
+
+class TreatmentPlan(_Record):
+    browse: str
+    search: bool
+
+
+class QuestionPlan(_Record):
+    id: str
+    scored: bool
+    practice: bool
+    texts: dict[str, str]  # by site
+    pages: dict[str, list[str]]  # by site, spelt as the `page` column of the views
+
+
+class ItemPlan(_Record):
+    id: str
+    text: str
+    when: str
+    scale: int | None = None
+    choices: list[str] = []
+    in_sus: bool = False
+
+
+class Plan(_Record):
+    format: int = FORMAT_VERSION
+    name: str
+    title: str
+    cohort: str
+    time_limit: float
+    order: str = "fixed"
+    strata: str | None = None
+    currency: str = ""
+    flat_fee: str = "0"
+    fee_per_correct: str = "0"
+    codes_issued: int = 0
+    sites: dict[str, SitePlan]
+    treatments: dict[str, TreatmentPlan]
+    questions: list[QuestionPlan]
+    items: list[ItemPlan] = []
+    skipped_time: str = "include"
+    correction: str = "bonferroni"
+    covariate: str | None = None
+    baseline: str | None = None
+    margin: float | None = None
+    changes: list[str] = []  # corrected answer keys, and answer pages that changed on the live site
+    versions: dict[str, str] = {}

@@ -1,0 +1,28 @@
+"""The size, mean and spread of each cell."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+ALPHA = 0.05
+Levels = dict[str, Sequence[str]]
+
+
+def summarise(table: pd.DataFrame, outcome: str, levels: Levels) -> pd.DataFrame:
+    """One row for each cell, empty ones too. The first factor varies fastest, as in R."""
+    keys = [key[::-1] for key in product(*reversed(levels.values()))]
+    found = {key: group.to_numpy(float) for key, group in table.groupby(list(levels), observed=True)[outcome]}
+    rows = []
+    for key in keys:
+        values = found.get(key, np.empty(0))
+        mean = values.mean() if len(values) else np.nan
+        sd = values.std(ddof=1) if len(values) > 1 else np.nan
+        # Equal values can leave a spread of rounding error, which would pass any test.
+        rows.append((":".join(key), key, len(values), mean, 0.0 if sd <= 1e-12 * abs(mean) else sd))
+    cells = pd.DataFrame(rows, columns=["cell", "levels", "n", "mean", "sd"])
+    cells = cells.astype({"n": int, "mean": float, "sd": float})
+    margin = stats.t.isf(ALPHA / 2, cells["n"] - 1) * cells["sd"].where(cells["sd"] > 0) / np.sqrt(cells["n"])
+    return cells.assign(low=cells["mean"] - margin, high=cells["mean"] + margin)

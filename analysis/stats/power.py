@@ -1,0 +1,61 @@
+"""How many people the planned tests need."""
+
+import math
+from bisect import bisect_left
+
+import numpy as np
+from scipy import optimize, stats
+
+from analysis.stats.cells import ALPHA
+from crawler.errors import UserError
+
+USUAL_POWER = 0.8
+MOST_PER_CELL = 1_000_000
+
+
+def planned_tests(sites: int, treatments: int) -> int:
+    """
+    >>> planned_tests(3, 3)
+    18
+    """
+    return sites * math.comb(treatments, 2) + treatments * math.comb(sites, 2)
+
+
+def power(effect: float, per_cell: int, tests: int) -> float:
+    """The chance that one Welch test finds a difference of `effect` standard deviations, after Bonferroni's correction.
+
+    With equal cells and variances, Welch's t is Student's. Its degrees of freedom depend only on the first cell's share
+    of the sample variance, which follows a beta distribution and is independent of t, so that share is averaged out.
+    """
+    places, weights = np.polynomial.legendre.leggauss(48)
+    half = (per_cell - 1) / 2
+    share = stats.beta.ppf((places + 1) / 4, half, half)
+    limit = stats.t.isf(ALPHA / tests / 2, (per_cell - 1) / (share**2 + (1 - share) ** 2))
+    found = stats.ncf.sf(limit**2, 1, 2 * per_cell - 2, max(effect**2 * per_cell / 2, 1e-12))
+    return float(weights @ found / 2)
+
+
+def people_per_cell(effect: float, tests: int, wanted: float = USUAL_POWER) -> int:
+    sizes = range(2, MOST_PER_CELL + 1)
+    place = bisect_left(sizes, True, key=lambda size: power(effect, size, tests) >= wanted)
+    if place == len(sizes):
+        raise UserError(f"An effect of {effect} needs more than {MOST_PER_CELL:,} people in each cell.")
+    return sizes[place]
+
+
+def smallest_effect(per_cell: int, tests: int, wanted: float = USUAL_POWER) -> float:
+    """In standard deviations."""
+    high = 1.0
+    while power(high, per_cell, tests) < wanted:
+        high *= 2
+    return float(optimize.brentq(lambda effect: power(effect, per_cell, tests) - wanted, 0, high))
+
+
+def wheeler(levels: int, sd: float, difference: float) -> float:
+    """Wheeler's (1974) rule of thumb for the whole sample: n = (4rσ/Δ)².
+
+    >>> p = 566 / 2217
+    >>> round(wheeler(2, math.sqrt(p * (1 - p)), 344 / 915 - p))
+    836
+    """
+    return (4 * levels * sd / difference) ** 2

@@ -1,0 +1,65 @@
+"""Opening the database: creating it, migrating it, or refusing one from a newer navlab."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError, connection
+from filelock import FileLock
+
+from crawler.errors import UserError
+from crawler.home import data_folder
+from crawler.store import copy_database
+
+_MIGRATION_LOCK = 0x4E41564C
+
+
+def open_database() -> None:
+    """Call this before importing any model."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "studysite.settings"
+    try:
+        django.setup()
+        if _is_behind():
+            with _alone():
+                _migrate()
+    except (DatabaseError, ImproperlyConfigured) as error:
+        raise UserError(f"The database cannot be opened: {str(error).strip().splitlines()[0]}") from error
+
+
+def _is_behind() -> bool:
+    from django.db.migrations.loader import MigrationLoader
+
+    loader = MigrationLoader(connection)
+    known = set(loader.disk_migrations)
+    if newer := sorted(name for app, name in set(loader.applied_migrations) - known if app == "studies"):
+        raise UserError(f"The database has format {newer[-1][:4]}, from a newer navlab. Upgrade navlab to open it.")
+    return bool(set(loader.graph.leaf_nodes()) - set(loader.applied_migrations))
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with FileLock(data_folder() / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+
+
+def _migrate() -> None:
+    from django.core.management import call_command
+
+    if not _is_behind():
+        return
+    if connection.vendor == "sqlite" and connection.introspection.table_names():
+        copy = data_folder("before-migration") / f"navlab-{datetime.now(UTC):%Y%m%dT%H%M%S}.sqlite3"
+        copy_database(Path(connection.settings_dict["NAME"]), copy)
+    call_command("migrate", interactive=False, verbosity=0)

@@ -1,0 +1,1 @@
+"""A study's design and its rules. Pure: no database, no network."""

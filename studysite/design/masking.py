@@ -1,0 +1,35 @@
+"""Keeping passwords, tokens and e-mail addresses out of the log."""
+
+import re
+from urllib.parse import unquote_plus
+
+MASK = "***"
+_EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_SECRET_NAME = re.compile(
+    r".*(?:passw(?:or)?[dt]|pwd|passphrase|passcode|kennwort|token|secret|signature|credential|api[_-]?key|e[_-]?mail).*"
+    r"|(?:.*[\W_])?(?:pass|pw|pin|otp|sig|auth|authorization|jwt|mail|saml\w+)\W?",
+    re.I,
+)
+# These names also pick real pages, as in ?code=FR, so only a long value is masked.
+_SECRET_IF_LONG = re.compile(r"(?:.*[_-])?(?:code|key|state|ticket|nonce|hash)", re.I)
+_SECRET_INSIDE = re.compile(r"eyJ[\w-]{8,}\.[\w-]{8,}\.|[?&](?:\w{0,20}token|password|secret)=", re.I)
+_PARAMETER = re.compile(r"(?<=[?&;])([^=&;#?]*)(=?)([^&;#]*)")
+
+
+def mask_text(text: str) -> str:
+    return _EMAIL.sub(MASK, text)
+
+
+def _mask_parameter(match: re.Match[str]) -> str:
+    name, value = unquote_plus(match[1]), unquote_plus(unquote_plus(match[3]))
+    if _EMAIL.search(name):
+        return MASK
+    is_long = len(value) >= 16 and " " not in value and re.search(r"\d", value)
+    if (value and _SECRET_NAME.fullmatch(name[:100])) or (is_long and _SECRET_IF_LONG.fullmatch(name[:100])):
+        return f"{match[1]}={MASK}"
+    return f"{match[1]}={MASK}" if _EMAIL.search(value) or _SECRET_INSIDE.search(value) else match[0]
+
+
+def mask_url(url: str) -> str:
+    address, mark, query = url.partition("?")
+    return address + _PARAMETER.sub(_mask_parameter, mark + query)

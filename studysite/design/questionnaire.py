@@ -1,0 +1,38 @@
+"""A questionnaire's items, with the built-in sets spelt out."""
+
+from studysite.design.schema import Design, Item
+
+# The System Usability Scale (Brooke 1996), with "website" for "system". Its wording is fixed: scores depend on it.
+SUS = (
+    "I think that I would like to use this website frequently.",
+    "I found the website unnecessarily complex.",
+    "I thought the website was easy to use.",
+    "I think that I would need the support of a technical person to be able to use this website.",
+    "I found the various functions in this website were well integrated.",
+    "I thought there was too much inconsistency in this website.",
+    "I would imagine that most people would learn to use this website very quickly.",
+    "I found the website very cumbersome to use.",
+    "I felt very confident using the website.",
+    "I needed to learn a lot of things before I could get going with this website.",
+)
+SUS_ENDS = ("Strongly disagree", "Strongly agree")
+SEQ = Item(id="ease", text="Overall, how difficult or easy was that question?", scale=7, ends=("Very difficult", "Very easy"))
+
+
+def items(design: Design, when: str | None = None) -> list[Item]:
+    """The items asked before the questions, after them, or both. The SEQ belongs to each question instead."""
+    spelt: list[Item] = []
+    for item in design.questionnaire:
+        if item.use == "sus":
+            spelt += [
+                Item(use="sus", id=f"sus{number}", text=text, scale=5, ends=SUS_ENDS, when=item.when)
+                for number, text in enumerate(SUS, 1)
+            ]
+        elif item.use is None:
+            spelt.append(item)
+    return [item for item in spelt if when in (None, item.when)]
+
+
+def options(item: Item) -> tuple[str, ...]:
+    """Empty for free text."""
+    return tuple(str(point) for point in range(1, item.scale + 1)) if item.scale else item.choices

@@ -1,0 +1,202 @@
+"""What a study file may say. `checks` holds the rules that span its parts."""
+
+import hashlib
+import re
+from decimal import Decimal
+from functools import cached_property
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BeforeValidator, Field
+
+from crawler.scope import Scope
+from crawler.urls import resolve, split
+from studysite.design.values import (
+    AnyCase,
+    Hosts,
+    Money,
+    Name,
+    OneOrMore,
+    Part,
+    Patterns,
+    Seconds,
+    Selectors,
+    Text,
+    Texts,
+    Url,
+    Zone,
+)
+
+FORMAT_VERSION = 1
+WORD = re.compile(r"\{([A-Za-z_]\w*)\}")
+
+
+class Cell(NamedTuple):
+    site: str
+    treatment: str
+
+
+class Search(Part):
+    """What a site's own search is made of. With no rules, the site has none."""
+
+    urls: Patterns = ()
+    resources: Patterns = ()
+    hide: Selectors = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.urls or self.resources or self.hide)
+
+
+def _rules_or_none(given: Any) -> Any:
+    if isinstance(given, str) and given.lower() == "none":
+        return Search()
+    if not isinstance(given, dict) or not any(given.values()):
+        raise ValueError("expected `none`, or rules under urls, resources or hide")
+    return given
+
+
+class Site(Part):
+    home: Url
+    domains: Hosts = ()
+    crawl: Name | None = None
+    words: dict[str, str] = {}
+    host_groups: dict[Text, Hosts] = {}
+    search: Annotated[Search | None, BeforeValidator(_rules_or_none)] = None
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope([split(self.home)[1], *self.domains])
+
+    def fill(self, text: str) -> str:
+        return WORD.sub(lambda match: self.words.get(match[1], match[0]), text)
+
+
+class Treatment(Part):
+    browse: Annotated[Literal["web", "site"], AnyCase]
+    search: bool = True
+
+
+class Key(Part):
+    """One site's answer to one question."""
+
+    correct: Texts = ()
+    pages: Texts = ()
+    choices: Texts = ()
+    tolerance: Decimal | None = Field(None, ge=0)
+
+
+class Question(Part):
+    id: Name
+    text: Text
+    kind: Annotated[Literal["choice", "typed", "page"] | None, AnyCase] = None
+    choices: Texts = ()
+    tolerance: Decimal | None = Field(None, ge=0)
+    answers: dict[str, Key]
+    scored: bool = True
+    practice: bool = False
+
+
+class Task(NamedTuple):
+    """A question as it is put on one site."""
+
+    id: str
+    text: str
+    kind: str
+    choices: tuple[str, ...]
+    correct: tuple[str, ...]
+    pages: tuple[str, ...]
+    tolerance: Decimal
+    scored: bool
+    practice: bool
+
+
+class Item(Part):
+    """A scale, a choice or free text; or a built-in set, named by `use`."""
+
+    use: Annotated[Literal["sus", "seq"] | None, AnyCase] = None
+    id: Name | None = None
+    text: Text | None = None
+    scale: int | None = Field(None, ge=2, le=11)
+    ends: tuple[Text, Text] | None = None
+    choices: Texts = ()
+    when: Annotated[Literal["before", "after"], AnyCase] = "after"
+
+
+class Payment(Part):
+    currency: str = Field("", max_length=12)
+    flat: Money = Decimal("0.00")
+    per_correct: Money = Decimal("0.00")
+
+    def owed(self, correct: int) -> Decimal:
+        return self.flat + self.per_correct * correct
+
+
+class Strata(Part):
+    text: Text
+    choices: Texts = Field(min_length=2, max_length=50)
+
+
+class NoWorseThan(Part):
+    """`baseline` is a site or a treatment; `margin` is in correct answers a minute."""
+
+    baseline: Name
+    margin: float = Field(gt=0)
+
+
+class Design(Part):
+    format: int = Field(FORMAT_VERSION, ge=1)
+    name: Name
+    title: str = ""
+    seed: int = 0
+    time_limit: Seconds
+    language: Annotated[Literal["en", "de"], AnyCase] = "en"
+    time_zone: Zone | None = None
+    payment: Payment = Payment()
+    consent: str = ""
+    instructions: str = ""
+    strata: Strata | None = None
+    order: Annotated[Literal["fixed", "random", "latin"], AnyCase] = "fixed"
+    search_engines: Annotated[tuple[Url, ...], OneOrMore] = ()
+    sites: dict[Name, Site] = Field(min_length=1, max_length=50)
+    treatments: dict[Name, Treatment] = Field(min_length=1, max_length=20)
+    questions: tuple[Question, ...] = Field(min_length=1, max_length=500)
+    questionnaire: tuple[Item, ...] = Field((), max_length=200)
+    skipped_time: Annotated[Literal["include", "exclude"], AnyCase] = "include"
+    correction: Annotated[Literal["bonferroni", "holm"], AnyCase] = "bonferroni"
+    covariate: Name | None = None
+    no_worse_than: NoWorseThan | None = None
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.name
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [Cell(site, treatment) for site in self.sites for treatment in self.treatments]
+
+    @property
+    def consent_version(self) -> str:
+        return hashlib.sha256(self.consent.encode()).hexdigest()[:12]
+
+    @property
+    def asks_ease(self) -> bool:
+        return any(item.use == "seq" for item in self.questionnaire)
+
+    @cached_property
+    def tasks(self) -> dict[str, dict[str, Task]]:
+        """By site, then by question."""
+        return {name: {question.id: self._task(question, name) for question in self.questions} for name in self.sites}
+
+    def _task(self, question: Question, name: str) -> Task:
+        site, key = self.sites[name], question.answers.get(name, Key())
+        choices = tuple(map(site.fill, key.choices or question.choices))
+        return Task(
+            id=question.id,
+            text=site.fill(question.text),
+            kind=question.kind or ("choice" if choices else "typed"),
+            choices=choices,
+            correct=tuple(map(site.fill, key.correct)),
+            pages=tuple(url for page in key.pages if (url := resolve(page, site.home))),
+            tolerance=key.tolerance if key.tolerance is not None else question.tolerance or Decimal(0),
+            scored=question.scored and not question.practice,
+            practice=question.practice,
+        )

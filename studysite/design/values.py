@@ -1,0 +1,123 @@
+"""The kinds of value in a study file, read as people type them."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Any
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
+
+from crawler.errors import UserError
+from crawler.home import NAME_PATTERN, NAME_RULE
+from crawler.scope import parse_host
+from crawler.spec import parse_start
+
+_SPAN = re.compile(r"(\d+(?:[.,]\d+)?)\s*(?:(h)(?:ours?|rs?)?|(m)(?:in(?:ute)?s?)?|(s)(?:ec(?:ond)?s?)?)\s*", re.I)
+_UNITS = {"h": 3600, "m": 60, "s": 1}
+_LONGEST = 24 * 3600
+
+
+def fold(key: object) -> str:
+    """`Time limit` and `time_limit` are one key."""
+    return re.sub(r"[\s-]+", "_", str(key).strip().lower())
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        tidy = {fold(key): value for key, value in given.items()}
+        if len(tidy) < len(given):
+            raise ValueError("one key is given twice, in two spellings")
+        return {key: value for key, value in tidy.items() if value is not None or key not in cls.model_fields}
+
+
+def _name(text: str) -> str:
+    if not re.fullmatch(NAME_PATTERN, text):
+        raise ValueError(f"expected a name of {NAME_RULE}, found {text!r}")
+    return text
+
+
+def _text(text: str) -> str:
+    if not text.strip():
+        raise ValueError("expected some text")
+    return text.strip()
+
+
+def _seconds(text: Any) -> float:
+    typed = str(text).strip()
+    if not typed or _SPAN.sub("", typed):
+        raise ValueError(f"expected a time with its unit, like 45m, 1h30m or 90s, found {typed!r}")
+    total = sum(float(n.replace(",", ".")) * _UNITS["".join(unit).lower()] for n, *unit in _SPAN.findall(typed))
+    if not 0 < total <= _LONGEST:
+        raise ValueError("expected a time above zero and of at most 24h")
+    return total
+
+
+def _money(text: Any) -> Decimal:
+    match = re.fullmatch(r"[£€$¥]?\s*(\d{1,9}|(?=[.,]))(?:[.,](\d{1,2}))?\s*[£€$¥]?", str(text).strip())
+    if match is None:
+        raise ValueError(f"expected an amount like 5 or 0.50, with at most two decimals, found {text!r}")
+    return Decimal(f"{match[1] or 0}.{match[2] or '':0<2}")
+
+
+def _regex(pattern: str) -> str:
+    try:
+        compiled = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"expected a regular expression, found {pattern!r}: {error}") from error
+    if compiled.search(""):
+        raise ValueError(f"{pattern!r} matches every address")
+    return pattern
+
+
+def _selector(text: str) -> str:
+    from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+    try:
+        LexborHTMLParser("").css(text)
+    except SelectolaxError:
+        raise ValueError(f"expected a CSS selector, found {text!r}") from None
+    return text
+
+
+def _url(text: str) -> str:
+    try:
+        url, credentials = parse_start(text)
+    except UserError:
+        raise ValueError(f"expected a web address like https://www.example.org/, found {text!r}") from None
+    if credentials:
+        raise ValueError("expected an address with no password in it, since a study file gets published")
+    return url
+
+
+def _host(text: str) -> str:
+    try:
+        return parse_host(text)
+    except UserError as error:
+        raise ValueError(str(error).rstrip(".")) from None
+
+
+def _zone(text: str) -> str:
+    known = {zone.lower(): zone for zone in available_timezones()}
+    if text.lower() not in known:
+        raise ValueError(f"expected a time zone like Europe/London, found {text!r}")
+    return known[text.lower()]
+
+
+OneOrMore = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+AnyCase = BeforeValidator(lambda given: given.strip().lower() if isinstance(given, str) else given)
+Name = Annotated[str, AfterValidator(_name)]
+Text = Annotated[str, AfterValidator(_text)]
+Texts = Annotated[tuple[Text, ...], OneOrMore]
+Seconds = Annotated[float, BeforeValidator(_seconds)]
+Money = Annotated[Decimal, BeforeValidator(_money)]
+Patterns = Annotated[tuple[Annotated[str, AfterValidator(_regex)], ...], OneOrMore]
+Selectors = Annotated[tuple[Annotated[Text, AfterValidator(_selector)], ...], OneOrMore]
+Url = Annotated[str, AfterValidator(_url)]
+Hosts = Annotated[tuple[Annotated[str, AfterValidator(_host)], ...], OneOrMore]
+Zone = Annotated[str, AfterValidator(_zone)]

@@ -1,0 +1,1 @@
+"""Work in the background, through Django's task framework."""

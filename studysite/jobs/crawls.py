@@ -1,0 +1,151 @@
+"""Crawls as jobs. With shared storage a worker crawls in a private copy, and stores checkpoints as it goes."""
+
+import shutil
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from crawler import store
+from crawler.child import crawl_in_child
+from crawler.crawl import Crawl
+from crawler.errors import UserError
+from crawler.home import crawl_path, data_folder
+from crawler.scope import Scope
+from crawler.spec import CrawlSpec
+from studysite.jobs.leases import LEASE_SECONDS, Lease, enqueue, find_job, submit
+from studysite.studies.models import Job
+from studysite.studies.shelf import download, open_crawl, upload
+
+_CHECKPOINT_SECONDS = LEASE_SECONDS / 3
+_WAITS_FOR_HOST = 2
+
+
+def _credentials_file(name: str) -> str:
+    return f"credentials/{name}"
+
+
+def start_crawl(name: str, spec: CrawlSpec, credentials: str | None = None) -> None:
+    path = crawl_path(name)
+    data_folder("crawls")
+    if find_job("crawl", name):
+        raise UserError(f"A crawl named {name} exists. Choose another name.")
+    store.create(path, spec, signs_in=bool(credentials))
+    resume_crawl(name, spec, credentials)
+
+
+def resume_crawl(name: str, spec: CrawlSpec | None = None, credentials: str | None = None) -> None:
+    with open_crawl(name) as crawl:
+        job = find_job("crawl", name)
+        if crawl.status == "running" or (job and job.is_active):
+            return
+        if crawl.signs_in and not credentials:
+            raise UserError("This crawl signs in, and its password is not stored. Give it again to resume.")
+        spec, path = spec or crawl.spec, crawl.path
+    default_storage.delete(_credentials_file(name))
+    if credentials:  # Kept only until the job ends.
+        default_storage.save(_credentials_file(name), ContentFile(credentials.encode()))
+    stored = {"file": _store_copy(path)} if settings.SHARED_STORAGE else {}
+    with transaction.atomic():
+        Job.objects.filter(pk=submit("crawl", name, spec=asdict(spec)).pk).update(result=stored)
+    if job and job.result.get("file"):
+        default_storage.delete(job.result["file"])
+
+
+def stop_crawl(name: str) -> None:
+    Job.objects.filter(kind="crawl", subject=name, state="queued").update(state="done")
+    Job.objects.filter(kind="crawl", subject=name, state="running").update(stop_asked=True)
+    if store.is_running(crawl_path(name)):  # It may have been started from the command line.
+        store.stop_file(crawl_path(name)).touch()
+
+
+def _scope(job: Job) -> Scope:
+    return CrawlSpec(**job.arguments["spec"]).scope
+
+
+@transaction.atomic
+def claim_crawl(number: int) -> Lease | None:
+    """Crawls that share a host take turns, so that the host sees one polite crawler however many workers there are."""
+    Job.objects.select_for_update().get_or_create(kind="turn", subject="hosts", defaults={"state": "done"})
+    job = Job.objects.select_for_update().filter(pk=number, state="queued").first()
+    if job and any(_scope(job).overlaps(_scope(other)) for other in Job.objects.filter(kind="crawl", state="running")):
+        enqueue(job, wait=_WAITS_FOR_HOST)
+        return None
+    return Lease.claim(number)
+
+
+def _store_copy(path: Path) -> str:
+    with tempfile.TemporaryDirectory(dir=data_folder("work")) as folder:
+        copy = Path(folder) / path.name
+        store.copy_database(path, copy)
+        return upload(copy, f"crawls/{path.parent.name}")
+
+
+class _Watch:
+    """Looks in on the running crawl: reports its progress, stores checkpoints, and asks it to stop."""
+
+    def __init__(self, lease: Lease, path: Path) -> None:
+        self.lease, self.path, self.result = lease, path, dict(lease.job.result)
+        self._next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
+
+    def __call__(self) -> None:
+        with closing(store.connect(self.path)) as db:
+            self.lease.write(progress=store.get(db, "progress") or {})
+        if self.lease.should_stop:
+            store.stop_file(self.path).touch()
+        elif settings.SHARED_STORAGE and (began := time.monotonic()) > self._next_checkpoint:
+            self.checkpoint()
+            # A large crawl spends at most a twentieth of its time on checkpoints.
+            self._next_checkpoint = time.monotonic() + max(_CHECKPOINT_SECONDS, 20 * (time.monotonic() - began))
+
+    def checkpoint(self) -> None:
+        earlier, result = self.result["file"], {"file": _store_copy(self.path)}
+        if self.lease.write(result=result):
+            self.result = result
+            default_storage.delete(earlier)
+        else:
+            default_storage.delete(result["file"])
+
+
+def crawl(lease: Lease) -> dict[str, Any]:
+    name, spec = lease.job.subject, CrawlSpec(**lease.job.arguments["spec"])
+    path = crawl_path(name)
+    if settings.SHARED_STORAGE:
+        for abandoned in data_folder("work").glob(f"{lease.job.pk}-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        path = data_folder("work") / f"{lease.job.pk}-{lease.job.attempt}" / name / path.name
+        path.parent.mkdir(parents=True)
+        download(lease.job.result["file"], path)
+    credentials = None
+    if default_storage.exists(_credentials_file(name)):
+        with default_storage.open(_credentials_file(name)) as file:
+            credentials = file.read().decode()
+    watch = _Watch(lease, path)
+    try:
+        with store.writer_lock(path, wait=spec.timeout + 10):  # A dead worker's crawl takes a moment to stop.
+            store.stop_file(path).unlink(missing_ok=True)
+        crawl_in_child(path, credentials, spec, watch)
+        if settings.SHARED_STORAGE:
+            watch.checkpoint()
+        with Crawl(path) as ended:
+            summary = ended.summary
+    except sqlite3.Error as error:
+        raise UserError(f"The crawl's file cannot be used: {error}.") from error
+    finally:
+        if lease.write():
+            default_storage.delete(_credentials_file(name))
+        if settings.SHARED_STORAGE:
+            shutil.rmtree(path.parent.parent, ignore_errors=True)
+    assert summary is not None
+    if summary.pages and not lease.is_lost:
+        submit("figures", name)
+    time.sleep(min(spec.delay, 60))  # The next crawl of this host keeps the same distance.
+    return watch.result | {"summary": asdict(summary)}

@@ -1,0 +1,20 @@
+"""Counting attempts by the minute, in memory only: no address is ever stored."""
+
+import time
+
+from django.core.cache import cache
+from django.utils.crypto import salted_hmac
+
+
+def _key(what: str, who: str) -> str:
+    return salted_hmac("throttle", f"{what} {who} {time.time() // 60}").hexdigest()
+
+
+def attempts(what: str, who: str) -> int:
+    return int(cache.get(_key(what, who), 0))
+
+
+def count(what: str, who: str) -> int:
+    key = _key(what, who)
+    cache.add(key, 0, timeout=120)
+    return cache.incr(key)

@@ -1,0 +1,98 @@
+"""The participant has one address. The server decides which page it shows."""
+
+import re
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils import translation
+from django.views.decorators.clickjacking import xframe_options_sameorigin
+from django.views.decorators.http import require_GET
+
+from studysite.design.addresses import PROXY_HOST, PROXY_USER, START_URL
+from studysite.participant import steps
+from studysite.participant.seating import seat_of, sign_in
+from studysite.studies import proctoring, progress
+from studysite.studies.clock import Moment, moment, used_by
+from studysite.studies.enrolment import PREVIEW_SESSION
+from studysite.studies.events import page_now_open
+from studysite.studies.models import Participant, Seat, Server, Stage
+
+
+def _participant(seat: Seat | None, now: Moment) -> Participant | None:
+    if seat is None or seat.is_revoked or not hasattr(seat.code, "participant"):
+        return None
+    assert seat.code is not None
+    return progress.attend(seat.code.participant, now)
+
+
+def _state(participant: Participant | None, now: Moment) -> dict[str, Any]:
+    if participant is None:
+        return {"step": "none"}
+    is_held = bool(participant.holds) and participant.stage == Stage.QUESTION
+    return {"step": participant.step + "-paused" * is_held, "used": used_by(participant, now), "allowed": participant.allowed}
+
+
+def _lacks_proxy(request: HttpRequest, seat: Seat) -> bool:
+    """Only a browser can show a site, and every browser sends one of these headers."""
+    is_browser = any(name in request.headers for name in ("Upgrade-Insecure-Requests", "Sec-Fetch-Mode", "Navlab-Script"))
+    return is_browser and not seat.uses_proxy
+
+
+def page(request: HttpRequest) -> HttpResponse:
+    seat, now = seat_of(request), moment()
+    if seat is None or seat.code is None or seat.is_revoked or "code" in request.POST:
+        with translation.override(translation.get_language_from_request(request)):
+            if seat and seat.is_revoked:
+                return render(request, "participant/used.html", status=409)
+            return sign_in(request, seat)
+    code, participant = seat.code, _participant(seat, now)
+    design = participant.design if participant else code.session.study.design
+    step = str(request.POST.get("step", ""))
+    posted = request.POST if step == (participant.step if participant else "consent") else QueryDict()
+    with translation.override(design.language):
+        shown: steps.Page | None
+        if _lacks_proxy(request, seat) and not (participant and (participant.is_over or code.session.name == PREVIEW_SESSION)):
+            shown = steps.Page("no_proxy", {"server": Server.objects.first(), "user": PROXY_USER, "token": seat.token})
+        elif step and not posted:
+            # A stale form changes nothing, unless it holds what was chosen as the deadline came.
+            if participant and (late := re.fullmatch(r"question-(\d{1,4})", step)):
+                steps.respond(participant, int(late[1]), request.POST, now)
+            shown = None
+        else:
+            shown = steps.STEPS[participant.stage](participant, posted, now) if participant else steps.consent(code, posted, now)
+        if shown is None:
+            return HttpResponse(status=204) if request.POST.get("action") == "draft" else redirect("participant:page")
+        context = {"design": design, "participant": participant, "cohort": code.cohort, "state": _state(participant, now)}
+        context |= {"start_url": START_URL, "proxy_host": PROXY_HOST} | shown.context
+        return render(request, f"participant/{shown.template}.html", context, status=400 if context.get("error") else 200)
+
+
+@require_GET
+def pulse(request: HttpRequest) -> HttpResponse:
+    """Polled by the question window. It is also how the server knows that the browser is still there."""
+    now = moment()
+    participant = _participant(seat_of(request), now)
+    open_page = page_now_open(participant) if participant and participant.stage == Stage.QUESTION else None
+    return JsonResponse(_state(participant, now) | {"page": open_page.url if open_page else ""})
+
+
+@require_GET
+@xframe_options_sameorigin
+def clock(request: HttpRequest) -> HttpResponse:
+    """The pulse for a browser without JavaScript: a frame that reloads itself."""
+    now = moment()
+    participant = _participant(seat_of(request), now)
+    with translation.override(participant.design.language if participant else None):
+        return render(request, "participant/clock.html", {"participant": participant, "state": _state(participant, now)})
+
+
+def withdraw(request: HttpRequest) -> HttpResponse:
+    now = moment()
+    participant = _participant(seat_of(request), now)
+    if participant and request.method != "POST":
+        with translation.override(participant.design.language):
+            return render(request, "participant/withdraw.html", {"design": participant.design})
+    if participant:
+        proctoring.withdraw(participant, "the participant", now)
+    return redirect("participant:page")

@@ -1,0 +1,1 @@
+"""The forward proxy that enforces a treatment and logs what is viewed."""

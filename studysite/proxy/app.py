@@ -1,0 +1,118 @@
+"""The proxy as an ASGI application: the token, then the policy, then the site."""
+
+from collections.abc import Collection
+from typing import Any
+
+import aiohttp
+
+from crawler import netguard
+from crawler.scope import Scope
+from crawler.urls import split
+from studysite.design.addresses import PROXY_HOST
+from studysite.proxy import notices, websockets
+from studysite.proxy.exchange import Exchange
+from studysite.proxy.forwarding import DECODABLE, DECODING_ERRORS, pass_on
+from studysite.proxy.gate import Gate, Holder
+from studysite.proxy.injection import LOG_PATH, Injection
+from studysite.proxy.listener import CHALLENGE, token_in
+from studysite.proxy.log import Log
+from studysite.proxy.policy import Purpose, purpose_of
+from studysite.proxy.upstream import Upstream, fault_of, request_headers
+
+_MOST_SEARCH_FORM = 64 * 1024
+_BLANK_IMAGE = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
+
+
+class Proxy:
+    def __init__(self, own_ports: Collection[int], public_url: str = "") -> None:
+        self.gate, self._log, self._upstream = Gate(), Log(), Upstream(own_ports)
+        self._own = Scope([public_url] if public_url else [])
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        exchange = Exchange(scope, receive, send)
+        await (self._socket(exchange) if scope["type"] == "websocket" else exchange.run(self._request))
+
+    async def _holder(self, exchange: Exchange) -> Holder | None:
+        # The seat's relay signs only the first request of a connection.
+        signed = exchange.headers.get("proxy-authorization")
+        return await self.gate.holder(token_in(signed) if signed else exchange.scope["state"]["token"])
+
+    async def _socket(self, exchange: Exchange) -> None:
+        holder, url = await self._holder(exchange), exchange.url
+        rules = holder.rules if holder and holder.permit.is_live else None
+        if url is None or rules is None or url in self._own or rules.refusal(url, Purpose.RESOURCE):
+            return await websockets.refuse(exchange)
+
+        async def is_over() -> bool:
+            now = await self._holder(exchange)
+            return now is None or now.permit.is_over
+
+        await websockets.carry(exchange, self._upstream.client(url, rules.is_study_site(url)), is_over)
+
+    async def _request(self, exchange: Exchange) -> None:
+        holder, url = await self._holder(exchange), exchange.url
+        if holder is None:
+            return await exchange.reply(407, more=[("proxy-authenticate", CHALLENGE)])
+        if url is None:
+            return await exchange.reply(400, b"This is navlab's proxy. Set it as the browser's proxy; it has no pages.")
+        _, host, path, _ = split(url)
+        if path == LOG_PATH:
+            return await self._log.receive(exchange, holder)
+        holder.habits.is_browser |= "upgrade-insecure-requests" in exchange.headers
+        purpose = purpose_of(exchange.headers, holder.habits.is_browser)
+        if host == PROXY_HOST and path == "/check":
+            return await exchange.reply(200, _BLANK_IMAGE, "image/svg+xml")
+        if not holder.permit.is_live or holder.rules is None:
+            if not purpose.may_be_shown:
+                return await exchange.reply(403)
+            return await notices.show(exchange, holder, "over" if holder.permit.is_over else "waiting")
+        if host == PROXY_HOST:
+            return await self._start(exchange, holder, path)
+        if reason := "private" if url in self._own else holder.rules.refusal(url, purpose):
+            return await self._decline(exchange, holder, purpose, blocked=reason)
+        try:
+            await self._forward(exchange, holder, purpose)
+        except (aiohttp.ClientError, OSError, ValueError, *DECODING_ERRORS) as error:
+            if netguard.was_refused(error):
+                await self._decline(exchange, holder, purpose, blocked="private")
+            else:
+                await self._decline(exchange, holder, purpose, fault=fault_of(error))
+
+    async def _start(self, exchange: Exchange, holder: Holder, path: str) -> None:
+        """Where the site window opens: on the home page, or for the whole web on a blank page."""
+        assert holder.rules is not None
+        if path != "/start":
+            await exchange.reply(404)
+        elif holder.rules.treatment.browse == "web":
+            await notices.show(exchange, holder, "start")
+        else:
+            holder.habits.is_starting = True
+            await exchange.reply(302, more=[("location", holder.rules.site.home)])
+
+    async def _forward(self, exchange: Exchange, holder: Holder, purpose: Purpose) -> None:
+        assert exchange.url is not None and holder.rules is not None
+        rules, headers = holder.rules, request_headers(exchange)
+        if purpose.may_be_shown:
+            offered = exchange.headers.get("accept-encoding", "").split(",")
+            usable = ",".join(coding for coding in offered if coding.partition(";")[0].strip() in DECODABLE).strip()
+            headers = [(name, usable or "identity" if name == "Accept-Encoding" else value) for name, value in headers]
+        if purpose.is_view and rules.searcher(exchange.url):
+            form = None
+            if exchange.method == "POST":
+                is_plain = "x-www-form-urlencoded" in exchange.headers.get("content-type", "")
+                form = (is_plain and await exchange.read(_MOST_SEARCH_FORM) or b"").decode("utf-8", "replace")
+            if (search := rules.search_in(exchange.url, form))[0]:
+                holder.habits.search = search
+        async with await self._upstream.fetch(exchange, headers, rules.is_study_site(exchange.url), purpose.is_view) as response:
+            await pass_on(exchange, response, holder, purpose, self._log)
+
+    async def _decline(self, exchange: Exchange, holder: Holder, purpose: Purpose, blocked: str = "", fault: str = "") -> None:
+        assert exchange.url is not None
+        key = await self._log.served(exchange, holder, blocked=blocked, fault=fault) if purpose.is_view else ""
+        if exchange.has_started:
+            return  # Leaving the response unfinished tells the browser that it broke off.
+        if purpose.is_view:
+            facts = {"served": key if purpose is Purpose.PAGE else "", "blocked": blocked, "fault": fault}
+            await notices.show(exchange, holder, blocked or fault, Injection(exchange.url, facts=facts))
+        else:
+            await exchange.reply(notices.STATUSES.get(fault, 403))

@@ -1,0 +1,66 @@
+"""Who holds a token at this moment, and which rules bind them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from studysite.design.schema import Cell, Search, Site
+from studysite.proxy.batching import Batcher
+from studysite.proxy.policy import Rules
+from studysite.studies.models import Seat, Version
+from studysite.studies.seats import Pass, passes
+
+
+@dataclass
+class Habits:
+    """What the proxy remembers of a seat between its requests. Losing it in a restart costs nothing that matters."""
+
+    is_browser: bool = False
+    is_starting: bool = False
+    search: tuple[str, str] = ("", "")  # a search that was redirected, for the page that it leads to
+    events: int = 0
+
+
+@dataclass(frozen=True)
+class Holder:
+    permit: Pass
+    rules: Rules | None
+    habits: Habits
+
+    @property
+    def language(self) -> str:
+        return self.rules.design.language if self.rules else "en"
+
+
+@lru_cache(maxsize=2000)
+def _rules(version: int, cell: Cell, stand_in: str) -> Rules:
+    rules = Rules.of(Version.objects.get(pk=version).design, cell)
+    if not stand_in:
+        return rules
+    site = Site(home=stand_in).model_copy(update={"search": Search(urls=(r"^/search\b",))})
+    design = rules.design.model_copy(update={"sites": {cell.site: site}})
+    return Rules(design, site, rules.treatment)
+
+
+class Gate:
+    def __init__(self) -> None:
+        self._lookups: Batcher[str, dict[str, Holder]] = Batcher(self._look_up)
+        self._habits: dict[int, Habits] = {}
+
+    def _look_up(self, tokens: list[str]) -> dict[str, Holder]:
+        permits = passes(tokens)
+        if new := [permit.seat for permit in permits.values() if permit.seat not in self._habits]:
+            Seat.objects.filter(pk__in=new).update(uses_proxy=True)
+        return {
+            token: Holder(
+                permit,
+                _rules(permit.version, Cell(permit.site, permit.treatment), permit.stand_in) if permit.version else None,
+                self._habits.setdefault(permit.seat, Habits()),
+            )
+            for token, permit in permits.items()
+        }
+
+    async def holder(self, token: str) -> Holder | None:
+        return (await self._lookups.submit(token)).get(token)
+
+    async def is_seat(self, token: str) -> bool:
+        return await self.holder(token) is not None

@@ -1,0 +1,121 @@
+// Reports what the participant sees to the proxy, which answers this address itself.
+// Back, cached pages and in-page routes never reach the proxy in any other way. See studies/trail.py for the kinds.
+(() => {
+  const script = document.currentScript;
+  const facts = { ...script.dataset };
+  script.remove();
+  // The site's own scripts run later, and may replace these.
+  const send = fetch.bind(window), later = setTimeout.bind(window), now = Date.now;
+  const { parse, stringify } = JSON;
+  const navigation = window.Navigation && window.navigation instanceof Navigation ? window.navigation : null;
+  const endpoint = location.origin + "/__navlab__/events";
+  const newKey = () => Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("");
+
+  // The queue is shared by the pages of this origin in this tab, so the next page sends what this one could not.
+  const memory = {};
+  const recall = (name) => {
+    try { return parse(sessionStorage.getItem("navlab." + name)) ?? memory[name]; } catch { return memory[name]; }
+  };
+  const keep = (name, value) => {
+    try { sessionStorage.setItem("navlab." + name, stringify(value)); } catch { memory[name] = value; }
+  };
+  const post = (events) => send(endpoint, {
+    method: "POST", keepalive: true, credentials: "omit", body: stringify({ sent: now(), events }),
+  });
+  if (window !== top) {
+    // Plain http does not tell the proxy that this is only a frame.
+    if (facts.served) post([{ key: newKey(), kind: "frame", at: now(), url: location.href, served: facts.served }]).catch(() => {});
+    return;
+  }
+
+  const inFlight = new Set();
+  let untitled = null;
+  const flush = () => {
+    const events = (recall("queue") || []).filter((event) => !inFlight.has(event.key)).slice(0, 10);
+    if (!events.length) return;
+    events.forEach((event) => inFlight.add(event.key));
+    const settle = (isStored) => {
+      events.forEach((event) => inFlight.delete(event.key));
+      if (isStored) keep("queue", (recall("queue") || []).filter((left) => !events.some((event) => event.key === left.key)));
+      later(flush, isStored ? 0 : 1000);
+    };
+    post(events).then((response) => settle(response.status < 500), () => settle(false));
+  };
+  const release = () => {
+    if (!untitled) return;
+    keep("queue", [...(recall("queue") || []), { ...untitled, title: document.title.slice(0, 300) }]);
+    untitled = null;
+    flush();
+  };
+
+  let tab, lastAt = 0;
+  const note = (kind, more) => {
+    release();
+    lastAt = Math.max(now(), lastAt + 0.01);
+    untitled = {
+      key: newKey(), kind, at: lastAt, url: location.href.slice(0, 4000), tab, entry: navigation?.currentEntry?.key,
+      blocked: facts.blocked, fault: facts.fault, ...more,
+    };
+  };
+  const noteNow = (kind) => { note(kind); release(); };
+
+  let shownUrl = location.href, lastClick = 0;
+  const noteRoute = (kind) => {
+    if (kind === "replace" && location.href === shownUrl) return;
+    shownUrl = location.href;
+    note(kind);
+    // A router sets the title after the address.
+    const event = untitled;
+    later(() => untitled === event && release(), 150);
+  };
+
+  const begin = () => {
+    const type = performance.getEntriesByType("navigation")[0]?.type;
+    // A tab opened by a page starts with a copy of its opener's storage.
+    const opensTab = history.length === 1 && type !== "reload" && navigation?.activation?.from == null;
+    tab = (!opensTab && recall("tab")) || newKey();
+    keep("tab", tab);
+    let kind = document.referrer ? "link" : "typed";
+    if (type === "reload") kind = "reload";
+    else if (type === "back_forward") kind = "history";
+    else if (document.referrer && !opensTab && navigation?.activation?.navigationType === "replace") kind = "redirect";
+    note(kind, { served: facts.served, referrer: document.referrer.slice(0, 4000), opens_tab: opensTab });
+    if (document.readyState === "loading") {
+      document.addEventListener("readystatechange", release, { once: true });
+      later(release, 3000);
+    } else release();
+
+    for (const [method, routeKind] of [["pushState", "route"], ["replaceState", "replace"]]) {
+      History.prototype[method] = new Proxy(History.prototype[method], {
+        apply(original, self, values) {
+          const result = Reflect.apply(original, self, values);
+          noteRoute(routeKind);
+          return result;
+        },
+      });
+    }
+    // popstate also fires for a link to a fragment, which the Navigation API tells apart.
+    let isTraversal = true;
+    navigation?.addEventListener("navigate", (event) => { isTraversal = event.navigationType === "traverse"; });
+    navigation?.addEventListener("navigatesuccess", () => location.href !== shownUrl && noteRoute(isTraversal ? "within" : "route"));
+    addEventListener("popstate", () => noteRoute((navigation ? isTraversal : now() - lastClick > 500) ? "within" : "route"), true);
+    addEventListener("pageshow", (event) => {
+      if (!event.persisted) return;
+      shownUrl = location.href;
+      inFlight.clear();
+      noteNow("history");
+    }, true);
+    addEventListener("click", (event) => { if (event.target.closest?.("a[href], area[href], button, input[type=submit]")) lastClick = now(); }, true);
+    addEventListener("submit", () => { lastClick = now(); }, true);
+    addEventListener("beforeunload", () => { noteNow(now() - lastClick < 1000 ? "click" : "leave"); lastClick = 0; }, true);
+    addEventListener("pagehide", release, true);
+    let wasHidden = document.hidden;
+    addEventListener("pagehide", () => { wasHidden = false; }, true);
+    document.addEventListener("visibilitychange", () => {
+      if (wasHidden && !document.hidden) noteNow("focus");
+      wasHidden = document.hidden;
+    });
+  };
+  if (document.prerendering) document.addEventListener("prerenderingchange", begin, { once: true });
+  else begin();
+})();

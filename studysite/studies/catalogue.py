@@ -1,0 +1,92 @@
+"""Loading, finding and deleting studies."""
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from crawler.errors import UserError
+from studysite.design.loading import parse
+from studysite.studies.models import Code, Cohort, Study, Version
+
+
+def find_study(name: str) -> Study:
+    study = Study.objects.select_related("version").filter(name=name).first()
+    if study is None:
+        raise UserError(f"There is no study named {name}. `navlab list` shows the studies.")
+    if study.version is None:
+        raise UserError(f"The study {name} is still a draft. Finish its design in the console.")
+    return study
+
+
+def locked(study: Study) -> Study:
+    """The study as it is now, held until the transaction ends. Loading and enrolment take turns through this."""
+    return Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+
+
+def add_version(study: Study, source: str) -> Version:
+    study.version = study.versions.create(number=study.versions.count() + 1, source=source)
+    study.draft = ""
+    study.save()
+    return study.version
+
+
+@transaction.atomic
+def load_study(source: str) -> tuple[Study, int]:
+    """Create the study or replace its design. Also gives the number of simulated participants that this outdates."""
+    design = parse(source)
+    study = locked(Study.objects.get_or_create(name=design.name)[0])
+    old = study.version
+    if old and old.source == source:
+        Study.objects.filter(pk=study.pk).update(draft="")
+        return study, 0
+    # Dicts compare without their order, and the order of sites and treatments decides assignment.
+    is_same = old is not None and old.design == design and old.design.cells == design.cells
+    if not is_same and study.is_frozen:
+        raise UserError(
+            f"The study {study.name} has real participants, so its design is frozen. To correct an answer key, use "
+            "`navlab study regrade` or the console. For any other change, load the file under a new name."
+        )
+    version = add_version(study, source)
+    if is_same:
+        study.participants.filter(version=old).update(version=version)
+        return study, 0
+    return study, drop_simulated(study)
+
+
+def drop_simulated(study: Study, **which: object) -> int:
+    codes = Code.objects.filter(session__study=study, cohort=Cohort.SIMULATED, **which)
+    people = codes.filter(participant__isnull=False).count()
+    sessions = list(codes.values_list("session", flat=True).distinct())
+    codes.delete()
+    study.sessions.filter(pk__in=sessions, codes=None).delete()
+    return people
+
+
+def studies_using(crawl: str) -> list[Study]:
+    studies = Study.objects.select_related("version").exclude(version=None).order_by("name")
+    return [study for study in studies if any(site.crawl == crawl for site in study.design.sites.values())]
+
+
+def what_would_go(study: Study) -> str | None:
+    """What deleting the study would destroy, if that needs a confirmation."""
+    real = study.participants.filter(cohort=Cohort.REAL).count()
+    if not real:
+        return None
+    return f"the study {study.name} and its {real:,} real participant{'s' * (real > 1)}, with all their answers and views"
+
+
+def reports_folder(study: Study) -> str:
+    return f"reports/{study.name}"
+
+
+def forget_reports(study: Study) -> None:
+    try:
+        _, names = default_storage.listdir(reports_folder(study))
+    except FileNotFoundError:
+        return
+    for name in names:
+        default_storage.delete(f"{reports_folder(study)}/{name}")
+
+
+def delete_study(study: Study) -> None:
+    forget_reports(study)
+    study.delete()

@@ -1,0 +1,55 @@
+"""The lab clock: it runs only while the server does, so that nobody is charged for an outage."""
+
+import time
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import F
+from django.db.models.functions import Greatest
+
+from studysite.studies.models import Participant, Server, Stage
+
+BEAT_SECONDS = 0.4
+# The clock runs on for this long after a beat, and then waits for the next.
+COASTS_FOR = 1.0
+
+
+class Moment(NamedTuple):
+    at: datetime
+    lab: float
+
+    def plus(self, seconds: float) -> "Moment":
+        return Moment(self.at + timedelta(seconds=seconds), self.lab + seconds)
+
+
+def moment() -> Moment:
+    now = time.time()
+    beat, downtime = Server.objects.values_list("beat", "downtime").first() or (now, 0)
+    return Moment(datetime.fromtimestamp(now, UTC), min(now, beat + COASTS_FOR) - downtime)
+
+
+def beat() -> None:
+    now = time.time()
+    Server.objects.update(downtime=F("downtime") + Greatest(now - COASTS_FOR - F("beat"), 0.0), beat=now)
+
+
+def announce(url: str, proxy_port: int) -> None:
+    address = {"url": url, "proxy_port": proxy_port}
+    Server.objects.update_or_create(pk=1, defaults=address, create_defaults=address | {"beat": time.time()})
+
+
+def running_server() -> Server | None:
+    return Server.objects.filter(beat__gt=time.time() - 5).first()
+
+
+def used_by(participant: Participant, now: Moment) -> float:
+    running = 0 if participant.running_since is None else max(now.lab - participant.running_since, 0)
+    return min(participant.used + running, participant.allowed)
+
+
+def wind(participant: Participant, now: Moment) -> None:
+    """Start or stop the participant's clock, to suit their stage and holds. Call it after changing either."""
+    participant.used = used_by(participant, now)
+    runs = participant.stage == Stage.QUESTION and not participant.holds
+    participant.running_since = now.lab if runs else None
+    participant.deadline = now.lab + participant.allowed - participant.used if runs else None

@@ -1,0 +1,36 @@
+"""Anonymous sign-in codes."""
+
+import re
+import secrets
+import unicodedata
+
+from django.db import transaction
+
+from crawler.errors import UserError
+from studysite.studies.models import Code, LabSession, Study
+
+# No vowels, so that no word appears, and nothing that looks like something else. 12 of them make 54 bits.
+_LETTERS = "CDFGHJKMNPQRTVWXY234679"
+_LENGTH = 12
+MOST_CODES = 20_000
+
+
+def lab_session(study: Study, name: str) -> LabSession:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= 100 or not name.isprintable():
+        raise UserError("A lab session needs a name of up to 100 characters.")
+    return study.sessions.get_or_create(name=name)[0]
+
+
+@transaction.atomic
+def issue_codes(study: Study, session_name: str, count: int, cohort: str) -> list[Code]:
+    if not 1 <= count <= MOST_CODES:
+        raise UserError(f"The number of codes must be between 1 and {MOST_CODES:,}.")
+    session = lab_session(study, session_name)
+    drawn = ("".join(secrets.choice(_LETTERS) for _ in range(_LENGTH)) for _ in range(count))
+    return Code.objects.bulk_create(Code(session=session, letters=letters, cohort=cohort) for letters in drawn)
+
+
+def find_code(typed: str) -> Code | None:
+    letters = re.sub(r"[^A-Z0-9]", "", unicodedata.normalize("NFKC", typed[:200]).upper())
+    return Code.objects.select_related("session__study__version").filter(letters=letters).first()

@@ -1,0 +1,67 @@
+"""Storing what the proxy and the recorder report."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+
+from studysite.studies.models import Event, Participant, Seat, Status
+
+_CLOCK_JUMP = 120
+
+
+class Report(NamedTuple):
+    """Events from one seat, each with the key of the proxy's own event for the same page, if there was one.
+
+    `delay` is the time of arrival less the time of sending by the seat's clock, or None when the proxy timed them.
+    """
+
+    seat: int
+    events: list[tuple[Event, str]]
+    delay: float | None = None
+
+
+@transaction.atomic
+def store(reports: Sequence[Report]) -> None:
+    skews = dict(Seat.objects.filter(pk__in=[r.seat for r in reports if r.delay is not None]).values_list("pk", "clock_skew"))
+    events = []
+    for report in reports:
+        for event, _ in report.events:
+            if report.delay is not None:
+                event.at += timedelta(seconds=_skew(skews, report.seat, report.delay))
+            events.append(event)
+    _supersede([(event, served) for report in reports for event, served in report.events if served])
+    # The lock keeps an event from slipping in beside a withdrawal.
+    people = Participant.objects.filter(pk__in={event.participant_id for event in events}).exclude(status=Status.WITHDRAWN)
+    present = set(people.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
+    kept = [event for event in events if event.participant_id in present and event.kind != "frame"]
+    Event.objects.bulk_create(kept, ignore_conflicts=True)
+
+
+def _skew(skews: dict[int, float | None], seat: int, delay: float) -> float:
+    """The quickest delivery so far is the best measure of the two clocks' difference."""
+    known = skews.get(seat)
+    if known is None or not known <= delay <= known + _CLOCK_JUMP:
+        skews[seat] = known = delay
+        Seat.objects.filter(pk=seat).update(clock_skew=delay)
+    return known
+
+
+def _supersede(claims: list[tuple[Event, str]]) -> None:
+    """The proxy logs every page that it serves, for clients without JavaScript. The recorder's event replaces that."""
+    if not claims:
+        return
+    served = Event.objects.filter(participant__in={event.participant_id for event, _ in claims}, tab="")
+    found = {(row.participant_id, row.key): row for row in served.filter(key__in=[key for _, key in claims])}
+    for event, key in claims:
+        if row := found.get((event.participant_id, key)):
+            event.search, event.query = event.search or row.search, event.query or row.query
+            if row.kind == "start" and event.kind != "frame" or (event.kind, row.kind) == ("typed", "link"):
+                event.kind = row.kind
+    Event.objects.filter(pk__in=[row.pk for row in found.values()]).delete()
+
+
+def page_now_open(participant: Participant) -> Event | None:
+    shown = participant.events.filter(blocked="").exclude(kind__in=("leave", "click"))
+    return shown.order_by("-at", "-pk").first()

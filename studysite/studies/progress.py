@@ -1,0 +1,169 @@
+"""A participant's way through the study. The server owns the position and the clock.
+
+Change a participant only inside `changing`, which locks the row, applies a deadline that has passed, and saves.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import transaction
+
+from studysite.design.grading import is_correct
+from studysite.design.masking import mask_url
+from studysite.design.questionnaire import items
+from studysite.design.schema import Design, Task
+from studysite.studies.clock import Moment, used_by, wind
+from studysite.studies.models import LabSession, Outcome, Participant, Reply, Stage, Status, Trial
+from studysite.studies.pages import site_pages
+
+# A browser that was there at the deadline reports within this time, even if its timers are throttled.
+RETURN_SECONDS = 120
+_SEEN_EVERY = timedelta(seconds=5)
+
+
+@contextmanager
+def changing(participant: Participant, now: Moment) -> Iterator[Participant]:
+    with transaction.atomic():
+        fresh = Participant.objects.select_for_update(of=["self"], no_key=True).select_related("version").get(pk=participant.pk)
+        if _is_overdue(fresh, now):
+            assert fresh.deadline is not None
+            deadline = now.plus(fresh.deadline - now.lab)
+            end(fresh, Status.ABANDONED, deadline)
+            fresh.deadline = deadline.lab
+        yield fresh
+        fresh.save()
+
+
+def _is_overdue(participant: Participant, now: Moment) -> bool:
+    return participant.status == Status.RUNNING and participant.deadline is not None and now.lab >= participant.deadline
+
+
+def settle_overdue(now: Moment) -> None:
+    for participant in Participant.objects.filter(status=Status.RUNNING, deadline__lte=now.lab):
+        with changing(participant, now):
+            pass
+
+
+def _just_missed(participant: Participant, now: Moment) -> bool:
+    return participant.deadline is not None and participant.is_over and now.lab <= participant.deadline + RETURN_SECONDS
+
+
+def attend(participant: Participant, now: Moment) -> Participant:
+    """Note that the participant's browser is there, and give their present state. Writes only when it must."""
+    if _is_overdue(participant, now) or participant.status == Status.ABANDONED:
+        with changing(participant, now) as participant:
+            _be_present(participant, now)
+    elif now.at - participant.seen_at > _SEEN_EVERY and participant.stage != Stage.DONE:
+        Participant.objects.filter(pk=participant.pk).update(seen_at=now.at)
+    return participant
+
+
+def _be_present(participant: Participant, now: Moment) -> None:
+    participant.seen_at = now.at
+    if participant.status == Status.ABANDONED and _just_missed(participant, now):
+        participant.status = Status.TIMED_OUT
+
+
+def ready(participant: Participant, now: Moment) -> None:
+    """The participant has read the instructions."""
+    with transaction.atomic():
+        # Held until they are in the waiting room, so that they cannot enter it just after it was emptied.
+        session = LabSession.objects.select_for_update(no_key=True).get(pk=participant.session_id)
+        with changing(participant, now) as person:
+            if person.stage == Stage.INSTRUCTIONS and session.holds_start:
+                person.stage = Stage.WAITING_ROOM
+            elif person.stage == Stage.INSTRUCTIONS:
+                start(person, now)
+
+
+def start(participant: Participant, now: Moment) -> None:
+    participant.status, participant.started_at = Status.RUNNING, now.at
+    _open_next(participant, now)
+
+
+def _open_next(participant: Participant, now: Moment) -> None:
+    participant.position += 1
+    participant.stage = Stage.QUESTION
+    wind(participant, now)
+    trial = participant.trials.filter(position=participant.position)
+    trial.update(outcome=Outcome.OPEN, opened_at=now.at, used_before=participant.used)
+
+
+def grade(design: Design, site: str, task: Task, answer: str, evidence: str) -> Outcome:
+    if task.kind != "page":
+        return Outcome.CORRECT if is_correct(task, answer, evidence) else Outcome.WRONG
+    with site_pages(design.sites[site]) as pages:
+        found = is_correct(task, answer, evidence, lambda url: pages.page_of(mask_url(url)))
+    return Outcome.CORRECT if found else Outcome.WRONG
+
+
+def respond(participant: Participant, position: int, action: str, answer: str, evidence: str, now: Moment) -> bool:
+    """`action` is answer, skip or draft. Whether it was applied: a closed question stays closed.
+
+    What comes during a pause, or just after the deadline, is kept as a draft.
+    """
+    with changing(participant, now) as person:
+        _be_present(person, now)
+        trial = person.trials.filter(position=position).first()
+        is_late = trial is not None and trial.outcome == Outcome.TIMED_OUT and _just_missed(person, now)
+        if trial is None or not (trial.outcome == Outcome.OPEN or is_late):
+            return False
+        trial.answer, trial.evidence_url = answer, mask_url(evidence)
+        if action == "draft" or is_late or person.holds:
+            trial.save()
+            return action == "draft"
+        if action == "skip":
+            trial.answer = trial.evidence_url = ""
+        task = person.tasks[trial.question]
+        outcome = Outcome.SKIPPED if action == "skip" else grade(person.design, person.site, task, answer, evidence)
+        _close(person, trial, outcome, now)
+        if person.position == len(person.tasks):
+            end(person, Status.FINISHED, now)
+        elif not person.design.asks_ease:
+            _open_next(person, now)
+        if person.design.asks_ease:
+            person.stage = Stage.EASE
+            wind(person, now)
+        return True
+
+
+def _close(participant: Participant, trial: Trial, outcome: Outcome, now: Moment) -> None:
+    trial.outcome, trial.seconds = outcome, used_by(participant, now) - (trial.used_before or 0)
+    trial.save()
+
+
+def rate_ease(participant: Participant, position: int, ease: int | None, now: Moment) -> None:
+    with changing(participant, now) as person:
+        if (person.stage, person.position) == (Stage.EASE, position):
+            person.trials.filter(position=position).update(ease=ease)
+            if person.is_over:
+                person.stage = _closing_stage(person)
+            else:
+                _open_next(person, now)
+
+
+def _closing_stage(participant: Participant) -> Stage:
+    return Stage.AFTER if items(participant.design, "after") else Stage.DONE
+
+
+def end(participant: Participant, status: Status, now: Moment) -> None:
+    if trial := participant.trials.filter(outcome=Outcome.OPEN).first():
+        _close(participant, trial, Outcome.TIMED_OUT, now)
+    participant.status, participant.ended_at, participant.holds = status, now.at, []
+    participant.stage = _closing_stage(participant) if participant.started_at else Stage.DONE
+    wind(participant, now)
+
+
+def reply(participant: Participant, stage: str, values: Mapping[str, str], now: Moment) -> None:
+    """Store the questionnaire of this stage. An item left empty has no row."""
+    with changing(participant, now) as person:
+        if person.stage == stage and stage in (Stage.BEFORE, Stage.AFTER):
+            Reply.objects.bulk_create(Reply(participant=person, item=item, value=value) for item, value in values.items() if value)
+            person.stage = Stage.INSTRUCTIONS if stage == Stage.BEFORE else Stage.DONE
+
+
+def hold(participant: Participant, why: str, is_held: bool, now: Moment) -> None:
+    if not participant.is_over:
+        participant.holds = sorted({*participant.holds, why} if is_held else {*participant.holds} - {why})
+        wind(participant, now)

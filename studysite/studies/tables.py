@@ -1,0 +1,196 @@
+"""A cohort's data as the analysis package's tidy tables."""
+
+import platform
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from importlib.metadata import version
+from itertools import groupby
+from typing import Any
+
+from django.db.models import QuerySet
+
+from analysis.dataset import Dataset, tidy
+from analysis.graph import load_graph, structure
+from analysis.plan import ItemPlan, Plan, QuestionPlan, SitePlan, TreatmentPlan
+from analysis.scores import sus_scores, with_scores
+from crawler import __version__
+from crawler.errors import UserError
+from studysite.design.grading import typed_url
+from studysite.design.masking import mask_url
+from studysite.design.questionnaire import items
+from studysite.design.schema import Site
+from studysite.studies.clock import moment
+from studysite.studies.models import Code, Cohort, Event, Outcome, Participant, Reply, Study, Trial
+from studysite.studies.pages import SitePages, site_pages
+from studysite.studies.payments import dues
+from studysite.studies.progress import settle_overdue
+from studysite.studies.trail import views_of
+
+_LIBRARIES = ("numpy", "pandas", "scipy", "statsmodels", "networkx", "matplotlib", "django", "scrapy")
+
+
+def choose_cohort(study: Study, asked: str | None) -> tuple[str, str]:
+    """The cohort, and a note if it is not the usual one."""
+    present = set(study.participants.values_list("cohort", flat=True).distinct())
+    if asked or not present or Cohort.REAL in present:
+        return asked or Cohort.REAL.value, ""
+    if len(present) > 1:
+        raise UserError(f"{study.name} has no real participants. Choose --cohort pilot or --cohort simulated.")
+    (only,) = present
+    return only, f"{study.name} has no real participants, so this is its {only} cohort."
+
+
+def _stamp(at: datetime | None) -> str:
+    return at.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z") if at else ""
+
+
+def dataset(study: Study, cohort: str) -> Dataset:
+    settle_overdue(moment())
+    design = study.design
+    # Later arrivals are left out of every table alike.
+    last = study.participants.order_by("pk").last()
+    people = study.participants.filter(cohort=cohort, pk__lte=last.pk if last else 0).order_by("number")
+    with ExitStack() as stack:
+        pages: dict[str, SitePages] = defaultdict(lambda: SitePages(None))
+        pages.update({name: stack.enter_context(site_pages(site)) for name, site in design.sites.items()})
+        plan = _plan(study, cohort, pages)
+        owed = dues(people)
+        by_key = {due.participant.pk: due.participant for due in owed}
+        own_trials = defaultdict(list)
+        for trial in Trial.objects.filter(participant__in=people).order_by("participant__number", "position"):
+            own_trials[trial.participant_id].append(trial)
+        trials = tidy("trials", (_trial_row(by_key[key], trial, pages) for key, own in own_trials.items() for trial in own))
+        views = tidy("views", _view_rows(people, by_key, own_trials, pages))
+        graphs = {name: load_graph(site.crawl) for name, site in pages.items() if site.crawl}
+    replies = Reply.objects.filter(participant__in=people).order_by("participant__number", "pk")
+    questionnaire = tidy(
+        "questionnaire",
+        ({"participant": by_key[r.participant_id].label, "item": r.item, "value": r.value, "cohort": cohort} for r in replies),
+    )
+    participants = tidy("participants", (_participant_row(due.participant) | {"payment": str(due.owed)} for due in owed))
+    participants = with_scores(participants, trials, design.skipped_time)
+    participants["sus"] = participants["participant"].map(sus_scores(questionnaire)).astype(float)
+    return Dataset(plan, participants, trials, views, questionnaire, graphs)
+
+
+def _participant_row(person: Participant) -> dict[str, Any]:
+    copied = ("site", "treatment", "stratum", "reason", "consent_version", "cohort")
+    return {name: getattr(person, name) for name in copied} | {
+        "participant": person.label,
+        "session": person.session.name,
+        "status": person.shown_status,
+        "design_version": person.version.number,
+        "started_at": _stamp(person.started_at),
+        "ended_at": _stamp(person.ended_at),
+    }
+
+
+def _trial_row(person: Participant, trial: Trial, pages: dict[str, SitePages]) -> dict[str, Any]:
+    evidence = typed_url(trial.evidence_url)
+    return {name: getattr(trial, name) for name in ("question", "seconds", "answer", "evidence_url", "position", "ease")} | {
+        "participant": person.label,
+        "scored": person.tasks[trial.question].scored,
+        "outcome": "" if trial.outcome == Outcome.OPEN else trial.outcome,
+        "evidence_page": pages[person.site].page_of(evidence) if evidence else "",
+        "opened_at": _stamp(trial.opened_at),
+        "cohort": person.cohort,
+    }
+
+
+def view_rows(person: Participant, trials: list[Trial], events: Any, pages: SitePages) -> Iterator[dict[str, Any]]:
+    """Each view belongs to the question that was open when it was shown."""
+    opened = [(trial.opened_at, trial.question) for trial in trials if trial.opened_at]
+    if not opened:
+        return
+    views = [view for view in views_of(events) if person.ended_at is None or view.at <= person.ended_at]
+    ends = [at for at, _ in opened[1:]] + [person.ended_at]
+    for view, following in zip(views, [*views[1:], None][: len(views)], strict=True):
+        place = max(bisect_right(opened, view.at, key=lambda pair: pair[0]) - 1, 0)
+        until = min(filter(None, [ends[place], following and following.at]), default=None)
+        yield {name: getattr(view.event, name) for name in ("url", "blocked", "title", "search", "query", "fault")} | {
+            "participant": person.label,
+            "question": opened[place][1],
+            "at": _stamp(view.at),
+            "how": view.how,
+            "page": pages.page_of(view.event.url),
+            "source": pages.page_of(view.source),
+            "tab": view.tab,
+            "seconds": (until - view.at).total_seconds() if until else None,
+            "cohort": person.cohort,
+        }
+
+
+def _view_rows(
+    people: QuerySet[Participant], by_key: dict[int, Participant], trials: dict[int, list[Trial]], pages: dict[str, SitePages]
+) -> Iterator[dict[str, Any]]:
+    events = Event.objects.filter(participant__in=people).order_by("participant", "at", "pk")
+    for key, own in groupby(events.iterator(), lambda event: event.participant_id):
+        yield from view_rows(by_key[key], trials[key], own, pages[by_key[key].site])
+
+
+def _site_plan(site: Site, pages: SitePages) -> SitePlan:
+    facts: dict[str, Any] = {}
+    if pages.crawl:
+        measured = structure(pages.crawl)
+        facts = {
+            "crawled_at": pages.crawl.ended_at,
+            "gaps": [gap.message for gap in pages.crawl.require_graph().gaps],
+            "figures": measured.figures,
+            "content_figures": measured.content.figures if measured.content else None,
+        }
+    return SitePlan(
+        home=pages.page_of(site.home),
+        hosts=list(site.scope.hosts),
+        host_groups={name: list(hosts) for name, hosts in site.host_groups.items()},
+        has_search=site.search is None or bool(site.search),
+        **facts,
+    )
+
+
+def _plan(study: Study, cohort: str, pages: dict[str, SitePages]) -> Plan:
+    design = study.design
+    questions = [
+        QuestionPlan(
+            id=question.id,
+            scored=question.scored and not question.practice,
+            practice=question.practice,
+            texts={site: tasks[question.id].text for site, tasks in design.tasks.items()},
+            pages={
+                site: [pages[site].page_of(mask_url(url)) for url in tasks[question.id].pages]
+                for site, tasks in design.tasks.items()
+            },
+        )
+        for question in design.questions
+    ]
+    corrected = study.actions.filter(kind="correct the key").order_by("pk")
+    changed = study.page_texts.filter(has_changed=True).order_by("pk")
+    return Plan(
+        name=study.name,
+        title=design.heading,
+        cohort=cohort,
+        time_limit=design.time_limit,
+        order=design.order,
+        strata=design.strata.text if design.strata else None,
+        currency=design.payment.currency,
+        flat_fee=str(design.payment.flat),
+        fee_per_correct=str(design.payment.per_correct),
+        codes_issued=Code.objects.filter(session__study=study, cohort=cohort).count(),
+        sites={name: _site_plan(site, pages[name]) for name, site in design.sites.items()},
+        treatments={name: TreatmentPlan(browse=arm.browse, search=arm.search) for name, arm in design.treatments.items()},
+        questions=questions,
+        items=[
+            ItemPlan(id=item.id or "", text=item.text or "", when=item.when, scale=item.scale, choices=list(item.choices), in_sus=bool(item.use))
+            for item in items(design)
+        ],
+        skipped_time=design.skipped_time,
+        correction=design.correction,
+        covariate=design.covariate,
+        baseline=design.no_worse_than.baseline if design.no_worse_than else None,
+        margin=design.no_worse_than.margin if design.no_worse_than else None,
+        changes=[f"{action.at:%Y-%m-%d}: {action.detail}" for action in corrected]
+        + [f"{page.taken_at:%Y-%m-%d}: The text of {page.url} had changed at {page.occasion}." for page in changed],
+        versions={"navlab": __version__, "python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+    )

@@ -1,0 +1,21 @@
+from django.db import DatabaseError
+from django.http import HttpRequest, JsonResponse
+from django.urls import include, path
+
+from studysite.studies.clock import running_server
+
+
+def health(request: HttpRequest) -> JsonResponse:
+    """The server beats only while its proxy is up and its database takes writes."""
+    try:
+        is_well = running_server() is not None
+    except DatabaseError:
+        is_well = False
+    return JsonResponse({"ok": is_well}, status=200 if is_well else 503)
+
+
+urlpatterns = [
+    path("health", health),
+    path("console/", include("studysite.console.urls")),
+    path("", include("studysite.participant.urls")),
+]
