@@ -1,6 +1,6 @@
 """What an export says about its study, so that the analysis needs neither the database nor the study file."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -50,7 +50,7 @@ class Plan(_Record):
     title: str
     cohort: str
     time_limit: float
-    order: str = "fixed"
+    order: Literal["fixed", "random", "latin"] = "fixed"
     strata: str | None = None
     currency: str = ""
     flat_fee: str = "0"
@@ -60,8 +60,8 @@ class Plan(_Record):
     treatments: dict[str, TreatmentPlan]
     questions: list[QuestionPlan]
     items: list[ItemPlan] = []
-    skipped_time: str = "include"
-    correction: str = "bonferroni"
+    skipped_time: Literal["include", "exclude"] = "include"
+    correction: Literal["bonferroni", "holm"] = "bonferroni"
     covariate: str | None = None
     baseline: str | None = None
     margin: float | None = None

@@ -1,11 +1,14 @@
 """Writing CSV that a spreadsheet opens rightly, and in which text stays text."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Text that already starts with the guard is guarded again, so that reading it back is exact.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
@@ -29,14 +32,31 @@ def _cell(value: object) -> object:
     return str(value).lower() if isinstance(value, bool) else value
 
 
+def _write(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    writer = csv.writer(file)
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, row) for row in rows)
+
+
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """The byte-order mark tells Excel that the file is UTF-8. None is written as an empty cell."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_cell, header))
-        writer.writerows(map(_cell, row) for row in rows)
+        _write(file, header, rows)
 
 
-def write_frame(path: Path, table: pd.DataFrame) -> None:
-    cells = table.astype(object).where(table.notna(), None)
-    write_csv(path, list(table.columns), cells.itertuples(index=False))
+def csv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO(newline="")
+    _write(text, header, rows)
+    return text.getvalue()
+
+
+def _rows(table: "pd.DataFrame") -> Iterable[Iterable[object]]:
+    return table.astype(object).where(table.notna(), None).itertuples(index=False)
+
+
+def write_frame(path: Path, table: "pd.DataFrame") -> None:
+    write_csv(path, list(table.columns), _rows(table))
+
+
+def frame_text(table: "pd.DataFrame") -> str:
+    return csv_text(list(table.columns), _rows(table))

@@ -194,8 +194,14 @@ class Crawl:
     def broken(self) -> list[Stray]:
         return self.strays(store.State.BROKEN, store.State.FAILED)
 
-    def search_forms(self) -> list[SearchForm]:
-        return list(map(SearchForm._make, self._db.execute("SELECT action, method, field FROM forms ORDER BY 1, 2, 3")))
+    def search_forms(self, in_page: bool = True) -> list[SearchForm]:
+        """Without `in_page`, leaves out the forms that submit to their own page, as those run by a script do."""
+        rows = self._db.execute(
+            "SELECT action, method, field FROM forms JOIN urls ON id = source WHERE ? OR action != href"
+            " ORDER BY action = href, 1, 2, 3",
+            (in_page,),
+        )
+        return list(map(SearchForm._make, rows))
 
 
 def delete_crawl(name: str) -> None:

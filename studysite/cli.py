@@ -13,7 +13,7 @@ COMMANDS = {
     "demo": "run a whole simulated study on three generated sites, and open the console",
     "serve": "start everything that a lab needs",
     "seat": "open a participant's browser",
-    "user": "add a researcher's account, or change its password",
+    "user": "add an account, or change its password",
     "list": "list the crawls and the studies",
     "delete": "delete a crawl or a study",
     "crawl": "capture a site's link graph",
@@ -22,10 +22,14 @@ COMMANDS = {
     "study": "check or load a study file",
     "codes": "issue sign-in codes for a lab session",
     "preview": "start a pilot participant in one cell",
+    "preflight": "check a study against the live sites",
     "simulate": "run simulated participants through a study",
+    "rehearse": "test a running server with scripted seats",
     "export": "write a study's data as tidy tables",
     "report": "write a study's report",
     "compare": "test the differences between groups in any table",
+    "power": "work out how many participants a study needs",
+    "worker": "take on background work",
 }
 # For maintainers and deployments; left out of the help.
 _DJANGO_COMMANDS = ("check", "makemigrations", "migrate", "shell", "showmigrations")

@@ -15,8 +15,8 @@ PART_NAMES = {
     "disconnected": "Disconnected",
 }
 FEW_CLICKS = 5
-_FORMATS = {"average_degree": ".1f", "density": ".3g", "average_distance": ".2f", "reachable_pairs": ".1%"}
-_FORMATS |= {"compactness": ".3f", "stratum": ".3f"}
+FORMATS = {"average_degree": ".1f", "density": ".3g", "average_distance": ".2f", "reachable_pairs": ".1%"}
+FORMATS |= {"compactness": ".3f", "stratum": ".3f"}
 _MEANINGS = {
     "pages": "HTML pages and documents",
     "links": "Distinct links between them",
@@ -38,7 +38,7 @@ class FigureRow(NamedTuple):
 
 
 def figure_text(name: str, value: float | None, sign: str = "") -> str:
-    return "–" if value is None or value != value else format(value, sign + _FORMATS.get(name, ",.0f"))
+    return "–" if value is None or value != value else format(value, sign + FORMATS.get(name, ",.0f"))
 
 
 def within(curve: Sequence[float], clicks: int = FEW_CLICKS) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import optimize, stats
@@ -59,3 +60,34 @@ def wheeler(levels: int, sd: float, difference: float) -> float:
     836
     """
     return (4 * levels * sd / difference) ** 2
+
+
+@dataclass(frozen=True)
+class SamplePlan:
+    tests: int
+    effect: float
+    per_cell: int
+    total: int
+    power: float
+    wheeler: float
+
+
+def sample_plan(
+    sites: int, treatments: int, effect: float | None = None, per_cell: int | None = None, wanted: float = USUAL_POWER
+) -> SamplePlan:
+    """The people needed to find `effect`, or else the effect that `per_cell` people can find."""
+    if not (1 <= sites <= 1000 and 1 <= treatments <= 1000 and sites * treatments > 1):
+        raise UserError("A comparison needs two or more cells, from 1 to 1,000 sites and treatments.")
+    if not 0.1 <= wanted <= 0.999:
+        raise UserError("The power must be between 0.1 and 0.999.")
+    tests = planned_tests(sites, treatments)
+    if effect is not None:
+        if not 0 < effect <= 100:
+            raise UserError("The effect must be above 0 and at most 100 standard deviations.")
+        per_cell = people_per_cell(effect, tests, wanted)
+    elif per_cell is None or not 2 <= per_cell <= MOST_PER_CELL:
+        raise UserError(f"A cell must hold between 2 and {MOST_PER_CELL:,} people.")
+    else:
+        effect = smallest_effect(per_cell, tests, wanted)
+    total = per_cell * sites * treatments
+    return SamplePlan(tests, effect, per_cell, total, power(effect, per_cell, tests), wheeler(max(sites, treatments), 1, effect))

@@ -8,7 +8,6 @@ import pandas as pd
 from scipy import stats
 
 from analysis.stats.cells import ALPHA
-from analysis.stats.pairs import adjust
 
 _Z = float(stats.norm.isf(ALPHA / 2))
 
@@ -24,7 +23,7 @@ def adjusted_wald(successes: int, attempts: int) -> tuple[float, float]:
     return max(share - margin, 0), min(share + margin, 1)
 
 
-def fisher_pairs(table: pd.DataFrame, outcome: str, factor: str, correction: str) -> pd.DataFrame:
+def fisher_pairs(table: pd.DataFrame, outcome: str, factor: str) -> pd.DataFrame:
     """Fisher's exact test of a yes-or-no outcome between each two levels. There is none where all answers agree."""
     counts = {level: (int(part.sum()), len(part)) for level, part in table.groupby(factor, sort=False)[outcome]}
     rows = [
@@ -32,8 +31,7 @@ def fisher_pairs(table: pd.DataFrame, outcome: str, factor: str, correction: str
         for (b, (yes_b, n_b)), (a, (yes_a, n_a)) in combinations(counts.items(), 2)
         if 0 < yes_a + yes_b < n_a + n_b
     ]
-    tests = pd.DataFrame(rows, columns=["a", "b", "diff", "p"])
-    return tests.assign(p_adjusted=adjust(tests["p"], correction))
+    return pd.DataFrame(rows, columns=["a", "b", "diff", "p"])
 
 
 def correlation(one: Sequence[float], other: Sequence[float]) -> dict[str, float] | None:

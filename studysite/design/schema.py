@@ -178,6 +178,10 @@ class Design(Part):
         return hashlib.sha256(self.consent.encode()).hexdigest()[:12]
 
     @property
+    def most_owed(self) -> Decimal:
+        return self.payment.owed(sum(not question.practice for question in self.questions))
+
+    @property
     def asks_ease(self) -> bool:
         return any(item.use == "seq" for item in self.questionnaire)
 

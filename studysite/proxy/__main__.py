@@ -14,8 +14,11 @@ async def _serve(listening: socket.socket, web_port: int) -> None:
     from studysite.proxy.app import Proxy
     from studysite.certificates import Authority
     from studysite.proxy.listener import Listener
+    from studysite.proxy.gate import Gate
+    from studysite.proxy.log import Log
+    from studysite.proxy.upstream import Upstream
 
-    proxy = Proxy({web_port, listening.getsockname()[1]}, settings.PUBLIC_URL)
+    proxy = Proxy(Gate(), Log(), Upstream({web_port, listening.getsockname()[1]}), settings.PUBLIC_URL)
     listener = Listener(proxy, Authority(), proxy.gate.is_seat)
     print("ready", flush=True)
     await listener.serve(listening)

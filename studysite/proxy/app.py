@@ -1,6 +1,5 @@
 """The proxy as an ASGI application: the token, then the policy, then the site."""
 
-from collections.abc import Collection
 from typing import Any
 
 import aiohttp
@@ -24,8 +23,8 @@ _BLANK_IMAGE = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
 
 
 class Proxy:
-    def __init__(self, own_ports: Collection[int], public_url: str = "") -> None:
-        self.gate, self._log, self._upstream = Gate(), Log(), Upstream(own_ports)
+    def __init__(self, gate: Gate, log: Log, upstream: Upstream, public_url: str = "") -> None:
+        self.gate, self._log, self._upstream = gate, log, upstream
         self._own = Scope([public_url] if public_url else [])
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:

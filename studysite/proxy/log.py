@@ -4,6 +4,7 @@ import asyncio
 import re
 import secrets
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -63,8 +64,8 @@ def event_at(rules: Rules, url: str, search: tuple[str, str] = ("", ""), **field
 
 
 class Log:
-    def __init__(self) -> None:
-        self._writes: Batcher[Report, None] = Batcher(store)
+    def __init__(self, keep: Callable[[list[Report]], None] = store) -> None:
+        self._writes = Batcher(keep)
 
     async def served(self, exchange: Exchange, holder: Holder, title: str = "", blocked: str = "", fault: str = "") -> str:
         """Log the page that answers this request, and give the key by which its recorder replaces the event."""

@@ -23,6 +23,11 @@ class Ticket:
     proxy_port: int
     authority: str  # the certificate that the proxy signs with, as PEM
 
+    @classmethod
+    def from_json(cls, server: str, text: str | bytes) -> "Ticket":
+        given = json.loads(text)
+        return cls(server, given["token"], given["proxy_port"], given["authority"])
+
     @property
     def url(self) -> str:
         return f"{self.server}/seat/open?token={self.token}"
@@ -69,7 +74,7 @@ def fetch_ticket(typed: str) -> Ticket:
     opener = build_opener(ProxyHandler({}), HTTPSHandler(context=upstream_tls()))
     try:
         with opener.open(f"{server}/seat/new", urlencode({"token": token} if token else {}).encode(), 20) as answer:
-            return Ticket(server, **json.load(answer))
+            return Ticket.from_json(server, answer.read())
     except HTTPError as error:
         is_ours = error.headers.get_content_type() == "application/json"
         raise UserError(is_ours and json.load(error).get("error") or f"{server} is not a navlab server.") from error
@@ -77,5 +82,5 @@ def fetch_ticket(typed: str) -> Ticket:
         reason = getattr(error, "reason", error)
         advice = "" if isinstance(reason, ssl.SSLError) else " Is `navlab serve` running there?"
         raise UserError(f"{server} cannot be reached: {reason}.{advice}") from error
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, LookupError) as error:
         raise UserError(f"{server} is not a navlab server.") from error

@@ -3,16 +3,17 @@
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from analysis.words import counted, joined
 from crawler.errors import UserError
 from studysite.design.loading import parse
-from studysite.studies.models import Code, Cohort, Study, Version
+from studysite.studies.models import Code, Cohort, Job, Study, Version
 
 
-def find_study(name: str) -> Study:
+def find_study(name: str, or_draft: bool = False) -> Study:
     study = Study.objects.select_related("version").filter(name=name).first()
     if study is None:
         raise UserError(f"There is no study named {name}. `navlab list` shows the studies.")
-    if study.version is None:
+    if study.version is None and not or_draft:
         raise UserError(f"The study {name} is still a draft. Finish its design in the console.")
     return study
 
@@ -52,8 +53,8 @@ def load_study(source: str) -> tuple[Study, int]:
     return study, drop_simulated(study)
 
 
-def drop_simulated(study: Study, **which: object) -> int:
-    codes = Code.objects.filter(session__study=study, cohort=Cohort.SIMULATED, **which)
+def drop_simulated(study: Study) -> int:
+    codes = Code.objects.filter(session__study=study, cohort=Cohort.SIMULATED)
     people = codes.filter(participant__isnull=False).count()
     sessions = list(codes.values_list("session", flat=True).distinct())
     codes.delete()
@@ -66,12 +67,18 @@ def studies_using(crawl: str) -> list[Study]:
     return [study for study in studies if any(site.crawl == crawl for site in study.design.sites.values())]
 
 
-def what_would_go(study: Study) -> str | None:
+def crawl_loss(name: str) -> str | None:
+    """What deleting the crawl would destroy, if that needs a confirmation."""
+    users = [study.name for study in studies_using(name)]
+    return f"the crawl {name}, and with it the structure and shortest paths in the report of {joined(users)}" if users else None
+
+
+def study_loss(study: Study) -> str | None:
     """What deleting the study would destroy, if that needs a confirmation."""
     real = study.participants.filter(cohort=Cohort.REAL).count()
     if not real:
         return None
-    return f"the study {study.name} and its {real:,} real participant{'s' * (real > 1)}, with all their answers and views"
+    return f"the study {study.name} and its {counted(real, 'real participant')}, with all their answers and views"
 
 
 def reports_folder(study: Study) -> str:
@@ -89,4 +96,6 @@ def forget_reports(study: Study) -> None:
 
 def delete_study(study: Study) -> None:
     forget_reports(study)
+    Job.objects.filter(kind__in=("download", "pages"), subject__startswith=f"{study.name}/").delete()
+    Job.objects.filter(kind="preflight", subject=study.name).delete()
     study.delete()

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -35,7 +35,7 @@ def new_seat(code: Code | None = None) -> Seat:
     return Seat.objects.create(token=secrets.token_hex(20), code=code)
 
 
-def seat_ticket(seat: Seat, server: Server) -> dict[str, str | int]:
+def seat_ticket(seat: Seat, server: Server) -> dict[str, Any]:
     """What a launcher needs, besides the server's address."""
     authority = Authority().public_pem.decode()
     return {"token": seat.token, "proxy_port": server.proxy_port, "authority": authority}

@@ -1,0 +1,121 @@
+"""What a report is made of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from analysis.words import p_text
+
+
+class Column(NamedTuple):
+    title: str
+    style: str = ""  # a format specification, or p
+
+
+# The columns that several tables share.
+_USUAL = {
+    "cell": Column("Cell"),
+    "site": Column("Site"),
+    "treatment": Column("Treatment"),
+    "a": Column("A"),
+    "b": Column("B"),
+    "n": Column("n", ",.0f"),
+    "mean": Column("Mean", ".3f"),
+    "sd": Column("SD", ".3f"),
+    "diff": Column("A − B", ".3f"),
+    "low": Column("95% low", ".3f"),
+    "high": Column("95% high", ".3f"),
+    "t": Column("t", ".2f"),
+    "df": Column("df", ".4g"),
+    "df_residual": Column("Residual df", ".0f"),
+    "F": Column("F", ".2f"),
+    "r": Column("r", ".2f"),
+    "p": Column("p", "p"),
+    "p_adjusted": Column("Adjusted p", "p"),
+    "hedges_g": Column("Hedges’ g", ".2f"),
+    "eta_squared": Column("η²", ".3f"),
+    "partial_eta_squared": Column("Partial η²", ".3f"),
+}
+
+
+def _writer(style: str) -> Callable[[Any], str]:
+    if style == "p":
+        return p_text
+    return lambda value: format(value, style).replace("-", "−") if style else str(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`values` are unrounded, for the downloads. `rows` are as they are shown."""
+
+    title: str
+    values: pd.DataFrame
+    styles: Sequence[str]
+    note: str = ""
+    marked: Sequence[bool] = ()
+    is_folded: bool = False
+
+    @property
+    def rows(self) -> list[list[str]]:
+        writers = [_writer(style) for style in self.styles]
+        return [
+            ["–" if pd.isna(value) else write(value) for value, write in zip(row, writers, strict=True)]
+            for row in self.values.itertuples(index=False)
+        ]
+
+
+def table(
+    title: str,
+    frame: pd.DataFrame,
+    names: Sequence[str] | str | None = None,
+    columns: Mapping[str, Column] | None = None,
+    note: str = "",
+    is_folded: bool = False,
+) -> Table:
+    """The named columns of `frame`, or all of them. Rows that pass their test are marked."""
+    names = names.split() if isinstance(names, str) else list(names or frame.columns)
+    known = _USUAL | dict(columns or {})
+
+    def plain(name: str) -> Column:
+        style = ".2f" if frame[name].dtype.kind == "f" else ",.0f" if frame[name].dtype.kind in "iu" else ""
+        return Column(name[:1].upper() + name[1:], style)
+
+    chosen = [known.get(name) or plain(name) for name in names]
+    values = frame[names].set_axis([column.title for column in chosen], axis=1)
+    marked = (frame["p_adjusted"] < 0.05).tolist() if "p_adjusted" in names else ()
+    return Table(title, values, [column.style for column in chosen], note, marked, is_folded)
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    tone: str = ""  # warning, note, quote or empty
+
+
+@dataclass(frozen=True)
+class Points:
+    title: str
+    points: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+    svg: str
+    table: Table
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str
+    blocks: list["Block"] = field(default_factory=list)
+
+
+Block = Text | Points | Table | Chart | Section
+
+
+def or_else(block: Table, lack: str) -> Block:
+    return block if len(block.values) else Text(lack, "note")

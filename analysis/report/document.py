@@ -1,0 +1,83 @@
+"""Putting a report together, and writing it as one HTML file."""
+
+import base64
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import jinja2
+
+from analysis.dataset import Dataset
+from analysis.plan import Plan
+from analysis.report import downloads
+from analysis.report.blocks import Block, Chart, Section, Table
+from analysis.report.drawing import stamped
+from analysis.report.sections import SECTIONS
+from analysis.results import analyse
+
+_MARKS = {"simulated": "Simulated data", "pilot": "Pilot data"}
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
+)
+_TEMPLATES.filters["base64"] = lambda content: base64.b64encode(content).decode()
+
+
+def _walk(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield block
+        if isinstance(block, Section):
+            yield from _walk(block.blocks)
+        elif isinstance(block, Chart):
+            yield block.table
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    plan: Plan
+    sections: list[Section]
+
+    @property
+    def mark(self) -> str:
+        """The words that every table and chart carries when its data is not real."""
+        return _MARKS.get(self.plan.cohort, "")
+
+    @cached_property
+    def numbers(self) -> dict[Block, int]:
+        numbers: dict[Block, int] = {}
+        for kind in (Table, Chart):
+            own = dict.fromkeys(block for block in _walk(self.sections) if isinstance(block, kind))
+            numbers |= {block: number for number, block in enumerate(own, 1)}
+        return numbers
+
+    def file_name(self, block: Table | Chart) -> str:
+        words = re.sub(r"[^a-z0-9]+", "-", block.title.lower())[:50].strip("-")
+        return f"{'table' if isinstance(block, Table) else 'figure'}-{self.numbers[block]:02}-{words}"
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        return {self.file_name(block): block for block in self.numbers if isinstance(block, Table)}
+
+    def svg(self, chart: Chart) -> str:
+        return stamped(chart.svg, self.mark) if self.mark else chart.svg
+
+    def html(self, for_print: bool = False) -> str:
+        """For print, every table is unfolded and the downloads are left out."""
+        return _TEMPLATES.get_template("report.html").render(report=self, plan=self.plan, downloads=downloads, for_print=for_print)
+
+    def write_parts(self, folder: Path) -> None:
+        """Every table as CSV and LaTeX, all of them as one workbook, and every chart as SVG."""
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "tables.xlsx").write_bytes(downloads.as_workbook(self.tables, self.mark))
+        for name, table in self.tables.items():
+            (folder / f"{name}.csv").write_bytes(downloads.as_csv(table, self.mark))
+            (folder / f"{name}.tex").write_bytes(downloads.as_latex(table, self.mark))
+        for block in self.numbers:
+            if isinstance(block, Chart):
+                (folder / f"{self.file_name(block)}.svg").write_text(self.svg(block), encoding="utf-8")
+
+
+def build_report(data: Dataset) -> Report:
+    results = analyse(data)
+    return Report(data.plan, [section for write in SECTIONS if (section := write(results)).blocks])

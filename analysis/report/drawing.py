@@ -1,0 +1,82 @@
+"""The look that every chart shares. Series differ in shape as well as colour, so they survive grey and colour blindness."""
+
+import io
+import re
+import textwrap
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+INK, SOFT, FAINT, ACCENT, AMBER = "#1c2733", "#526170", "#d9e0e6", "#0b5c8e", "#b45f06"
+WIDTH = 8.0
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9", "#7f7f7f")  # Okabe and Ito
+_MARKERS = "osD^vPX*"
+_DASHES = ("-", "--", "-.", ":")
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "navlab",
+    "text.parse_math": False,
+    "font.family": "sans-serif",
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "font.size": 9,
+    "text.color": INK,
+    "axes.edgecolor": SOFT,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": 9.5,
+    "axes.titlelocation": "left",
+    "grid.color": FAINT,
+    "legend.frameon": False,
+}
+_ONE_AT_A_TIME = threading.RLock()  # Matplotlib's settings are global.
+
+
+def series(number: int) -> dict[str, Any]:
+    return {"color": _COLOURS[number % 8], "marker": _MARKERS[(number + number // 8) % 8]}
+
+
+def dashes(number: int) -> str:
+    return _DASHES[number % 4]
+
+
+def wrapped(text: str, width: int, lines: int = 2) -> str:
+    parts = textwrap.wrap(re.sub(r"[\0-\x1f\ufffe\uffff]", " ", text), width) or [""]
+    return "\n".join(parts[:lines]) if len(parts) <= lines else "\n".join(parts[:lines])[:-1] + "…"
+
+
+class Canvas:
+    def __init__(self, figure: Figure, columns: int) -> None:
+        self.figure = figure
+        self.panels: list[Axes] = list(figure.subplots(1, columns, squeeze=False)[0])
+        self.axes = self.panels[0]
+
+    def svg(self) -> str:
+        text = io.StringIO()
+        self.figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+        # Inside a page, Matplotlib's style sheet and numbered ids would apply to, and clash with, every other chart.
+        svg = re.sub(r'(?<=<g) id="[^"]*"|<style.*?</style>', "", text.getvalue()[text.getvalue().index("<svg") :], flags=re.S)
+        return svg.replace("<svg ", '<svg stroke-linejoin="round" ', 1)
+
+
+@contextmanager
+def canvas(height: float, columns: int = 1, width: float = WIDTH, layout: Any = "constrained") -> Iterator[Canvas]:
+    with _ONE_AT_A_TIME, matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph")  # The browser draws the text, with its own fonts.
+        yield Canvas(Figure((width, height), layout=layout), columns)
+
+
+def stamped(svg: str, words: str) -> str:
+    """With a label above the chart, which goes wherever the chart is copied."""
+    box = re.search(r'width="[^"]*" height="[^"]*" viewBox="0 0 ([\d.]+) ([\d.]+)"', svg)
+    assert box is not None
+    width, height = float(box[1]), float(box[2]) + 14
+    label = f'<text x="{width - 4}" y="-4" text-anchor="end" fill="{AMBER}" style="font: bold 9px sans-serif">{words}</text></svg>'
+    frame = f'width="{width}pt" height="{height}pt" viewBox="0 -14 {width} {height}"'
+    return svg.replace(box[0], frame, 1).replace("</svg>", label)

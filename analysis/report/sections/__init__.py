@@ -1,0 +1,16 @@
+"""The report's sections, in order. One that has nothing to say is left out."""
+
+from analysis.report.sections import findings, methods, people, questions, searching, sites, success
+
+SECTIONS = (
+    findings.section,
+    success.section,
+    success.further_tests,
+    questions.section,
+    searching.section,
+    sites.section,
+    people.section,
+    people.questionnaire,
+    questions.paths_section,
+    methods.section,
+)

@@ -1,0 +1,122 @@
+"""The first page. Every claim of a difference rests on the corrected Welch tests, and on nothing else."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from analysis.report.blocks import Block, Points, Section, Text
+from analysis.report.sections.naming import Titles, treatment_words
+from analysis.results import Results
+from analysis.results.questions import completion, trouble_spots
+from analysis.words import counted, joined, p_text
+
+_MOST_LISTED = 5
+
+
+def _sides(test: pd.Series) -> tuple[str, str, str]:
+    """What the two cells share, and then the higher one's and the lower one's own level."""
+    higher, lower = (cell.split(":") for cell in ((test["a"], test["b"]) if test["diff"] > 0 else (test["b"], test["a"])))
+    varied = test["factor"]
+    return higher[1 - varied], higher[varied], lower[varied]
+
+
+def _difference(test: pd.Series, means: pd.Series) -> str:
+    shared, higher, lower = _sides(test)
+    low, high = sorted((abs(test["low"]), abs(test["high"])))
+    rates = sorted(means[[test["a"], test["b"]]], reverse=True)
+    claim = (
+        f"In the treatment {shared}, people did better on {higher} than on {lower}"
+        if test["factor"] == 0
+        else f"On {shared}, people did better in the treatment {higher} than in {lower}"
+    )
+    p = p_text(test["p_adjusted"])
+    return (
+        f"{claim}: {rates[0]:.2f} against {rates[1]:.2f} correct answers a minute, a difference of {abs(test['diff']):.2f} "
+        f"(95% interval {low:.2f} to {high:.2f}; adjusted p {p if p[0] == '<' else '= ' + p})."
+    )
+
+
+def _differences(results: Results) -> Iterator[Block]:
+    success = results.success
+    tests, found = success.comparison.welch, success.significant
+    if tests.empty:
+        return
+    means = success.comparison.cells.set_index("cell")["mean"]
+    ordered = found.assign(size=found["diff"].abs()).sort_values(["factor", "size"], ascending=[True, False], kind="stable")
+    points = [_difference(test, means) for _, test in ordered.head(_MOST_LISTED).iterrows()]
+    if len(found) > _MOST_LISTED:
+        points.append(f"{counted(len(found) - _MOST_LISTED, 'more pair')} differed. The table of Welch tests has them all.")
+    yield Points("What differed", points or [f"No difference passed its test, out of {counted(len(tests), 'planned comparison')}."])
+    open_tests = tests.drop(found.index)
+    if open_tests.empty:
+        return
+    pairs = [f"{test.a} and {test.b}" for test in open_tests.itertuples()]
+    widest = open_tests[["low", "high"]].abs().max().max()
+    points = [
+        f"{len(pairs)} of the {counted(len(tests), 'pair')} could not be told apart: {'; '.join(pairs[:4])}"
+        f"{f'; and {len(pairs) - 4} more' if len(pairs) > 4 else ''}. This does not show that they are equal: "
+        f"the 95% intervals allow differences of up to {widest:.2f} correct answers a minute."
+    ]
+    if visible := success.visible_effect:
+        size, effect, rate = visible
+        points.append(
+            f"With about {size} people in a cell, the study had an 80% chance of finding a difference of {rate:.2f} "
+            f"correct answers a minute ({effect:.1f} standard deviations). It was too small to find lesser ones reliably."
+        )
+    yield Points("What could not be told apart", points)
+
+
+def _trouble(results: Results) -> Iterator[Block]:
+    tried, plan = results.attempts, results.data.plan
+    texts = {question.id: question.texts for question in plan.questions}
+    done = completion(tried[tried["scored"]], ["question", "site"])
+    hardest = done[done["completion"] < 1].sort_values(["completion", "seconds"], ascending=[True, False], kind="stable").head(3)
+    if len(hardest):
+        yield Points(
+            "The hardest questions",
+            [
+                f"On {row.site}, {row.correct} of {row.n} answered “{texts.get(row.question, {}).get(row.site, row.question)}” "
+                f"correctly ({row.completion:.0%}; 95% interval {row.low:.0%} to {row.high:.0%})."
+                for row in hardest.itertuples()
+            ],
+        )
+    if len(spots := trouble_spots(tried).head(3)):
+        titles = Titles(results.data)
+        yield Points(
+            "Where most people went wrong",
+            [
+                f"On {row.site}, {row.people} of {row.of} people took a wrong turn at “{titles.of(row.site, row.page)}”, "
+                f"most often to “{titles.of(row.site, row.to)}”."
+                for row in spots.itertuples()
+            ],
+        )
+
+
+def section(results: Results) -> Section:
+    data, success = results.data, results.success
+    treatments = joined(f"{name} ({treatment_words(arm)})" for name, arm in data.plan.treatments.items())
+    blocks: list[Block] = [
+        Text(
+            f"This report analyses {counted(len(data.analysed), 'participant')} on {joined(data.plan.sites)}, in the "
+            f"treatment{'s' * (len(data.plan.treatments) > 1)} {treatments}. Success is measured in correct answers a minute."
+        )
+    ]
+    if disputed := success.disagreements:
+        blocks.append(
+            Text(
+                f"The result depends on {counted(len(success.guessers), 'participant')} who seem to have guessed. Without "
+                f"them, the verdict changes for {joined((f'{a} against {b}' for a, b in disputed), most=4)}.",
+                "warning",
+            )
+        )
+    if faults := int(results.attempts["fault"].sum()):
+        blocks.append(Text(f"A site failed during {counted(faults, 'attempt')}, which may have slowed people down. They are listed under Participants.", "warning"))
+    cells = success.comparison.cells
+    if (cells["n"] > 0).sum() == 1:
+        only = cells[cells["n"] > 0].iloc[0]
+        interval = f" (95% interval {only['low']:.2f} to {only['high']:.2f})" if pd.notna(only["low"]) else ""
+        blocks.append(Text(f"In {only['cell']}, the mean was {only['mean']:.2f} correct answers a minute{interval}."))
+    blocks += _differences(results)
+    if success.comparison.notes:
+        blocks.append(Points("What could not be computed", success.comparison.notes))
+    return Section("Findings", [*blocks, *_trouble(results)])

@@ -1,0 +1,62 @@
+"""Who took part, who dropped out, and what they said."""
+
+import pandas as pd
+
+from analysis.dataset import ANALYSED, Dataset
+from analysis.plan import ItemPlan
+from analysis.stats.cells import summarise
+
+LEFT_OUT = {
+    "waiting": "Not yet started",
+    "running": "Still running",
+    "abandoned": "Abandoned",
+    "withdrawn": "Withdrew",
+    "excluded": "Excluded",
+}
+
+
+def flow(data: Dataset) -> pd.DataFrame:
+    statuses = data.participants["status"].value_counts()
+    rows = [("Codes issued", data.plan.codes_issued), ("Consented and assigned", len(data.participants))]
+    rows += [(label, int(statuses.get(status, 0))) for status, label in LEFT_OUT.items()]
+    rows += [
+        ("Analysed", len(data.analysed)),
+        ("…of whom ran out of time", int(statuses.get("timed_out", 0))),
+        ("…of whom have no scored time, and so no rate", int(data.analysed["success_rate"].isna().sum())),
+    ]
+    return pd.DataFrame(rows, columns=["stage", "people"])
+
+
+def drop_out(data: Dataset) -> pd.DataFrame:
+    rows = []
+    for treatment in data.levels["treatment"]:
+        for site in data.levels["site"]:
+            status = data.participants.loc[(data.participants["site"] == site) & (data.participants["treatment"] == treatment), "status"]
+            counts = {label: int((status == name).sum()) for name, label in LEFT_OUT.items()}
+            rows.append({"cell": f"{site}:{treatment}", "Assigned": len(status), **counts, "Analysed": int(status.isin(ANALYSED).sum())})
+    return pd.DataFrame(rows)
+
+
+def replies(data: Dataset, item: ItemPlan) -> pd.DataFrame:
+    given = data.questionnaire[data.questionnaire["item"] == item.id]
+    return given.merge(data.analysed[["participant", "site", "treatment"]], on="participant")
+
+
+def scales(data: Dataset, when: str) -> pd.DataFrame:
+    rows = []
+    for item in data.plan.items:
+        if item.scale and item.when == when:
+            given = replies(data, item)
+            values = pd.to_numeric(given["value"], errors="coerce").astype(float)
+            by_site = {f"Mean: {site}": values[given["site"] == site].mean() for site in data.levels["site"]}
+            rows.append({"item": item.text, "scale": f"1–{item.scale}", "n": values.count(), "mean": values.mean(), "sd": values.std()} | by_site)
+    return pd.DataFrame(rows)
+
+
+def choice_counts(data: Dataset, item: ItemPlan) -> pd.DataFrame:
+    counts = replies(data, item)["value"].value_counts().reindex(item.choices, fill_value=0)
+    return pd.DataFrame({"choice": counts.index, "people": counts.to_numpy(), "share": (counts / counts.sum()).to_numpy()})
+
+
+def sus_by_cell(data: Dataset) -> pd.DataFrame:
+    return summarise(data.analysed.dropna(subset=["sus"]), "sus", data.levels)

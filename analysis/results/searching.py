@@ -1,0 +1,116 @@
+"""How people searched, and where they found their answers (Petříček 2007, tables 6.5 to 6.7)."""
+
+import pandas as pd
+
+from analysis.dataset import ANSWERED
+from analysis.plan import SitePlan
+from analysis.results.study import Results
+from analysis.stats.cells import summarise
+from analysis.stats.pairs import adjust, welch
+from analysis.stats.shares import correlation, fisher_pairs
+from crawler.scope import Scope
+from crawler.urls import resolve
+
+_CELL = ["treatment", "site"]
+_PERSON = [*_CELL, "participant"]
+_SEARCHES = {"web_search": "Web search", "site_search": "Site search"}
+THE_SITE, ELSEWHERE = "The site", "Elsewhere"
+
+
+def in_design_order(table: pd.DataFrame, results: Results) -> pd.DataFrame:
+    places = {factor: {level: place for place, level in enumerate(levels)} for factor, levels in results.data.levels.items()}
+    by = [factor for factor in _CELL if factor in table]
+    return table.sort_values(by, key=lambda column: column.map(places[column.name]), kind="stable", ignore_index=True)
+
+
+def _use(results: Results) -> pd.DataFrame:
+    """For each participant and each search open to them, the share of scored questions on which they used it."""
+    scored, plan = results.attempts[results.attempts["scored"]], results.data.plan
+    shares = scored.groupby(_PERSON)[list(_SEARCHES)].mean().rename(columns=_SEARCHES).reset_index()
+    use = shares.melt(_PERSON, var_name="search", value_name="share")
+    is_open = [
+        name in plan.treatments
+        and site in plan.sites
+        and (plan.treatments[name].browse == "web" if search == "Web search" else plan.treatments[name].search and plan.sites[site].has_search)
+        for name, site, search in use[[*_CELL, "search"]].itertuples(index=False)
+    ]
+    return in_design_order(use.loc[is_open].assign(used=use["share"] > 0), results)
+
+
+def search_use(results: Results) -> pd.DataFrame:
+    cells = _use(results).groupby(["search", *_CELL], sort=False)
+    table = cells.agg(n=("used", "size"), used=("used", "mean"), share=("share", "mean"), sd=("share", "std"))
+    return table.reset_index().sort_values("search", kind="stable", ascending=False)
+
+
+def _welch_between_sites(table: pd.DataFrame, outcome: str) -> pd.DataFrame:
+    return welch(summarise(table, outcome, {"site": list(table["site"].unique())}))[["a", "b", "diff", "p"]]
+
+
+def _one_family(parts: list[pd.DataFrame], results: Results) -> pd.DataFrame:
+    columns = ["treatment", "measure", "test", "a", "b", "diff", "p"]
+    tests = pd.concat([part for part in parts if len(part)] or [pd.DataFrame(columns=columns)], ignore_index=True)[columns]
+    return tests.assign(p_adjusted=adjust(tests["p"], results.data.plan.correction))
+
+
+def search_tests(results: Results) -> pd.DataFrame:
+    parts = []
+    for (treatment, search), people in _use(results).groupby(["treatment", "search"], sort=False):
+        used, share = fisher_pairs(people, "used", "site"), _welch_between_sites(people, "share")
+        parts.append(used.assign(treatment=treatment, measure=f"{search}: used at all", test="Fisher"))
+        parts.append(share.assign(treatment=treatment, measure=f"{search}: share of questions", test="Welch"))
+    return _one_family(parts, results)
+
+
+def _sources(results: Results) -> pd.DataFrame:
+    """For each participant on the whole web, the share of their cited answers that came from each source."""
+
+    def scopes(site: SitePlan) -> dict[str, Scope]:
+        return {name: Scope(hosts) for name, hosts in ({THE_SITE: site.hosts} | site.host_groups).items()}
+
+    plan, tried = results.data.plan, results.attempts
+    by_site = {name: scopes(site) for name, site in plan.sites.items()}
+    on_web = [name for name, treatment in plan.treatments.items() if treatment.browse == "web"]
+    cited = tried[tried["scored"] & tried["outcome"].isin(ANSWERED) & tried["treatment"].isin(on_web) & (tried["evidence_page"] != "")]
+    found = [
+        next((name for name, scope in by_site.get(site, {}).items() if (url := resolve(page)) and url in scope), ELSEWHERE)
+        for site, page in zip(cited["site"], cited["evidence_page"], strict=True)
+    ]
+    names = [*dict.fromkeys(name for groups in by_site.values() for name in groups), ELSEWHERE]
+    marks = cited[_PERSON].assign(**{f"from {name}": [source == name for source in found] for name in names})
+    shares = marks.groupby(_PERSON).mean().reset_index().melt(_PERSON, var_name="source", value_name="share")
+    shares["source"] = shares["source"].str.removeprefix("from ")
+    is_named = [name == ELSEWHERE or name in by_site.get(site, {}) for site, name in zip(shares["site"], shares["source"], strict=True)]
+    return in_design_order(shares.loc[is_named], results)
+
+
+def answer_sources(results: Results) -> pd.DataFrame:
+    return _sources(results).groupby([*_CELL, "source"], sort=False)["share"].agg(n="size", share="mean", sd="std").reset_index()
+
+
+def source_tests(results: Results) -> pd.DataFrame:
+    parts = [
+        _welch_between_sites(people, "share").assign(treatment=treatment, measure=source, test="Welch")
+        for (treatment, source), people in _sources(results).groupby(["treatment", "source"], sort=False)
+    ]
+    return _one_family(parts, results)
+
+
+def search_against_speed(results: Results) -> pd.DataFrame:
+    """Within each cell, across participants: their share of questions searched against their success rate."""
+    use = _use(results).merge(results.success.rated[["participant", "success_rate"]], on="participant")
+    rows = [
+        dict(zip(["search", *_CELL], key, strict=True)) | found
+        for key, people in use.groupby(["search", *_CELL], sort=False)
+        if (found := correlation(people["share"], people["success_rate"]))
+    ]
+    return pd.DataFrame(rows, columns=["search", *_CELL, "n", "r", "low", "high"])
+
+
+def clicks_taken(results: Results) -> pd.DataFrame:
+    """What a correct answer took: each participant's mean, averaged over the cell."""
+    right = results.attempts[results.attempts["scored"] & (results.attempts["outcome"] == "correct")]
+    right = right.assign(clicks=pd.Series([len(walk.clicks) for walk in right["walk"]], right.index, float))
+    people = right.groupby(_PERSON)[["clicks", "shortest", "seconds"]].mean().groupby(_CELL)
+    table = people.agg(n=("clicks", "size"), clicks=("clicks", "mean"), shortest=("shortest", "mean"), seconds=("seconds", "mean"))
+    return in_design_order(table.reset_index(), results)

@@ -1,0 +1,32 @@
+from argparse import ArgumentParser, Namespace
+
+from crawler.errors import UserError
+from studysite.commands.seat import describe
+from studysite.database import open_database
+from studysite.design.schema import Cell
+from studysite.seat.ticket import Ticket
+from studysite.terminal import say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("study", metavar="STUDY")
+    parser.add_argument("--site", metavar="SITE", required=True)
+    parser.add_argument("--treatment", metavar="TREATMENT", required=True)
+    parser.add_argument("--json", action="store_true")
+
+
+def run(options: Namespace) -> None:
+    open_database()
+    from studysite.studies.catalogue import find_study
+    from studysite.studies.clock import moment, running_server
+    from studysite.studies.enrolment import start_preview
+    from studysite.studies.seats import seat_ticket
+
+    study, server = find_study(options.study), running_server()
+    if server is None:
+        raise UserError("A preview needs the server. Start it with `navlab serve`.")
+    seat = start_preview(study, Cell(options.site, options.treatment), moment())
+    ticket = Ticket(server.url, **seat_ticket(seat, server))
+    describe(ticket, options.json)
+    if not options.json:
+        say(f"\nThe clock is running. To open both windows:  navlab seat '{ticket.url}'")

@@ -1,0 +1,50 @@
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from analysis.dataset import PLAN_FILE, read_export
+from analysis.report import build_report
+from analysis.words import counted
+from crawler.errors import UserError
+from crawler.home import data_home
+from studysite.commands.export import add_cohort, stored_data
+from studysite.jobs.printing import SUFFIXES, write_report
+from studysite.terminal import progress, say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("source", metavar="STUDY_OR_EXPORT_FOLDER")
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help=".html or .pdf")
+    parser.add_argument("--parts", metavar="FOLDER", type=Path, help="also write the tables (CSV, Excel, LaTeX) and charts (SVG)")
+    add_cohort(parser)
+
+
+def _is_a_study(name: str) -> bool:
+    """A folder may share its study's name, and then holds older data."""
+    if not (os.environ.get("DATABASE_URL") or (data_home() / "navlab.sqlite3").exists()):
+        return False
+    from studysite.database import open_database
+
+    open_database()
+    from studysite.studies.models import Study
+
+    return Study.objects.filter(name=name).exists()
+
+
+def run(options: Namespace) -> None:
+    if options.output.suffix.lower() not in SUFFIXES:
+        raise UserError(f"{options.output.name} must end in .html or .pdf.")
+    is_path = Path(options.source).name != options.source
+    if is_path or (Path(options.source).is_dir() and not _is_a_study(options.source)):
+        data = read_export(options.source)
+        if options.cohort not in (None, data.plan.cohort):
+            raise UserError(f"{Path(options.source) / PLAN_FILE} says that this export holds the {data.plan.cohort} cohort.")
+    else:
+        data, _ = stored_data(options.source, options.cohort)
+    with progress("Writing the report"):
+        report = build_report(data)
+        options.output.parent.mkdir(parents=True, exist_ok=True)
+        write_report(report, options.output)
+        if options.parts:
+            report.write_parts(options.parts)
+    say(f"Wrote the report on {counted(len(data.analysed), f'{data.plan.cohort} participant')} to {options.output}.")

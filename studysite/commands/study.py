@@ -1,0 +1,49 @@
+import getpass
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from analysis.words import counted
+from studysite.database import open_database
+from studysite.design.checks import doubts
+from studysite.design.loading import Document, parse, read_source
+from studysite.terminal import note, print_table, say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("action", choices=("check", "load", "regrade"), help="regrade corrects the keys of a frozen study")
+    parser.add_argument("file", metavar="FILE", type=Path)
+    parser.add_argument("--apply", action="store_true", help="regrade for real, rather than show who is affected")
+
+
+def run(options: Namespace) -> None:
+    source = read_source(options.file)
+    design = parse(source)
+    open_database()
+    from studysite.studies.catalogue import load_study
+    from studysite.studies.pages import crawl_warnings
+
+    for problem in Document(source).locate([*doubts(design), *crawl_warnings(design)]):
+        note(f"Warning: {options.file}, {problem}")
+    size = f"{counted(len(design.sites), 'site')}, {counted(len(design.treatments), 'treatment')}, {counted(len(design.questions), 'question')}"
+    if options.action == "check":
+        say(f"{options.file} is a valid study: {size}.")
+    elif options.action == "load":
+        _, dropped = load_study(source)
+        say(f"Loaded the study {design.name}: {size}.")
+        if dropped:
+            note(f"Removed {counted(dropped, 'simulated participant')} of the earlier design.")
+    else:
+        _regrade(design.name, source, options.apply)
+
+
+def _regrade(name: str, source: str, apply: bool) -> None:
+    from studysite.studies.catalogue import find_study
+    from studysite.studies.regrading import preview_regrade, regrade
+
+    study = find_study(name)
+    changes, regraded = regrade(study, source, getpass.getuser()) if apply else preview_regrade(study, source)
+    say("\n".join(changes) or "No key has changed.")
+    rows = [(row.trial.participant.label, row.trial.question, *row[1:], row.trial.participant.paid) for row in regraded]
+    if rows:
+        print_table("Answers affected", ["Participant", "Question", "Was", "Becomes", "Owed before", "Owed after", "Paid"], rows)
+    say(f"Regraded {counted(len(rows), 'answer')}." if apply else "Nothing was changed. To regrade, add --apply.")

@@ -1,0 +1,1 @@
+"""Three fictional public-service sites, and a simulated study on them."""

@@ -1,0 +1,1 @@
+"""Checking a study against the live sites, the day before."""

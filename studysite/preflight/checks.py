@@ -1,0 +1,106 @@
+"""The checks themselves."""
+
+import asyncio
+import hashlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from analysis.graph import load_graph
+from analysis.graph.sitegraph import clicks_from
+from crawler.crawl import Crawl
+from studysite.design.schema import Design, Treatment
+from studysite.preflight.fetching import Fetched, through_proxy
+from studysite.preflight.findings import Finding
+from studysite.preflight.search_rules import check_search, surroundings
+from studysite.preflight.texts import keep_texts
+from studysite.proxy.policy import Rules
+from studysite.studies.models import Study
+from studysite.studies.pages import site_pages
+
+_OPEN = Treatment(browse="web")
+_USUAL_DELAY = 1.0
+
+
+def _strictest(design: Design, site: str) -> Rules:
+    arms = design.treatments.values()
+    browse = "site" if any(arm.browse == "site" for arm in arms) else "web"
+    return Rules(design, design.sites[site], Treatment(browse=browse, search=all(arm.search for arm in arms)))  # type: ignore[arg-type]
+
+
+def _answer_pages(design: Design, site: str) -> list[str]:
+    return list(dict.fromkeys(url for task in design.tasks[site].values() for url in task.pages))
+
+
+async def _load(rules: Rules, urls: list[str], delay: float) -> dict[str, Fetched]:
+    async with through_proxy(rules, delay) as fetcher:
+        return {url: await fetcher.get(url) for url in urls}
+
+
+async def _look_around(rules: Rules, pages: list[Fetched], delay: float) -> list[Fetched]:
+    async with through_proxy(Rules(rules.design, rules.site, Treatment(browse=rules.treatment.browse)), delay) as fetcher:
+        return await surroundings(fetcher, rules, pages)
+
+
+def _texts(loaded: dict[str, Fetched], urls: list[str]) -> dict[str, str]:
+    """A document is kept as its digest."""
+    pages = {url: loaded[url] for url in urls if not loaded[url].problem}
+    return {url: page.text if page.page else hashlib.sha256(page.source.encode()).hexdigest() for url, page in pages.items()}
+
+
+def _reachable(name: str, rules: Rules, crawl: Crawl | None, answers: list[str]) -> Iterator[Finding]:
+    if crawl is None:
+        yield Finding("fault", name, "There is no finished crawl, so it is not known whether links lead to the answers.")
+        return
+    home, graph = crawl.find(rules.site.home), load_graph(crawl)
+    links = graph.links.multiply([[not rules.refusal(url) for url in graph.labels]]).tocsr()
+    links.eliminate_zeros()
+    clicks = clicks_from(links, [home.number] if home else [])
+    lost = [url for url in answers if (page := crawl.find(url)) is None or clicks[page.number] < 0]
+    yield from (Finding("fault", name, f"No links lead from the home page to {url} in the crawl {crawl.name}.") for url in lost)
+    if answers and not lost:
+        yield Finding("ok", name, "Links lead from the home page to every answer page.")
+
+
+def _check_site(study: Study, name: str, crawl: Crawl | None) -> Iterator[Finding]:
+    design, delay = study.design, crawl.spec.delay if crawl else _USUAL_DELAY
+    rules, answers = _strictest(design, name), _answer_pages(design, name)
+    inside = [url for url in answers if url in rules.site.scope]
+    yield from (Finding("fault", name, f"The answer page {url} is outside the site's domains.") for url in answers if url not in inside)
+    loaded = asyncio.run(_load(rules, [rules.site.home, *inside], delay))
+    failed = {url: page.problem for url, page in loaded.items() if page.problem}
+    yield from (Finding("fault", name, f"{url} does not load: {problem}.") for url, problem in failed.items())
+    if not failed:
+        yield Finding("ok", name, f"The home page and {len(inside)} answer page{'s' * (len(inside) != 1)} load through the proxy.")
+    yield from (Finding("note", name, f"The question {task.id} names no answer page.") for task in design.tasks[name].values() if not task.pages)
+    yield from (Finding("note", name, change) for change in keep_texts(study, _texts(loaded, inside), "a preflight"))
+    if not rules.treatment.search:
+        yield from _reachable(name, rules, crawl, inside)
+    if pages := [page for page in loaded.values() if not page.problem]:
+        yield from check_search(name, rules, crawl, pages + asyncio.run(_look_around(rules, pages, delay)))
+
+
+def preflight(study: Study) -> Iterator[Finding]:
+    design = study.design
+    for name, site in design.sites.items():
+        with site_pages(site) as pages:
+            yield from _check_site(study, name, pages.crawl)
+    if any(arm.browse == "web" for arm in design.treatments.values()):
+        rules = Rules(design, next(iter(design.sites.values())), _OPEN)
+        for engine in design.search_engines:
+            # Some engines challenge only once there is a query.
+            loaded = asyncio.run(_load(rules, [engine, f"{engine.partition('?')[0]}?q=weather"], _USUAL_DELAY))
+            problem = max(page.problem for page in loaded.values())
+            yield Finding("fault", engine, f"This search engine does not load: {problem}.") if problem else Finding("ok", engine, "This search engine loads.")
+
+
+def check_answer_pages(study: Study, occasion: str) -> list[str]:
+    """Keep the answer pages' text as it is now. Gives what has changed, or no longer loads."""
+    design, changes = study.design, []
+    with ExitStack() as stack:
+        for name, site in design.sites.items():
+            crawl = stack.enter_context(site_pages(site)).crawl
+            urls = [url for url in _answer_pages(design, name) if url in site.scope]
+            loaded = asyncio.run(_load(_strictest(design, name), urls, crawl.spec.delay if crawl else _USUAL_DELAY))
+            changes += [f"{url} does not load: {page.problem}." for url, page in loaded.items() if page.problem]
+            changes += keep_texts(study, _texts(loaded, urls), occasion)
+    return changes

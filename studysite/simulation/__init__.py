@@ -1,0 +1,1 @@
+"""Participants played by a program. Their cohort is always `simulated`."""

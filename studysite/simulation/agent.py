@@ -1,0 +1,124 @@
+"""One simulated participant. It chooses links by their text; all it learns from the key is that it has arrived."""
+
+import random
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from studysite.proxy.policy import Rules
+from studysite.simulation.scent import terms
+from studysite.simulation.world import Link, World
+
+_NOISE = 0.07
+_SECONDS_A_LINK = 0.35
+
+
+class Visit(NamedTuple):
+    seconds: float  # since the question opened
+    url: str
+    how: str
+    blocked: str = ""
+    search: tuple[str, str] = ("", "")
+
+
+class Place(NamedTuple):
+    url: str
+    links: list[Link]
+    promise: float  # the scent of the link that led here
+
+
+class Agent:
+    """People differ in pace, attention, patience and liking for search. None of these depends on the cell."""
+
+    def __init__(self, world: World, rules: Rules, site: str, home: str, chance: random.Random) -> None:
+        self._world, self._rules, self._site, self._home, self._chance = world, rules, site, home, chance
+        self._pace = chance.lognormvariate(0, 0.25)
+        self._attention = chance.uniform(15, 40)
+        self._patience = chance.uniform(180, 360)
+        self._likes_search = chance.betavariate(2, 3)
+        self._history: list[Place] = []
+        self._visits: list[Visit] = []
+        self._tried: set[str] = set()
+        self.seconds = 0.0
+
+    @property
+    def page(self) -> str:
+        return self._history[-1].url if self._history else ""
+
+    def _spend(self, seconds: float) -> None:
+        self.seconds += seconds * self._pace * self._chance.lognormvariate(0, 0.3)
+
+    def _go(self, url: str, how: str, promise: float = 0) -> None:
+        self._tried.add(url)
+        blocked = self._rules.refusal(url)
+        self._visits.append(Visit(self.seconds, url, how, blocked))
+        self._history.append(Place(url, self._world.links_on(url), promise))
+        if blocked:
+            self._back()
+
+    def _back(self) -> None:
+        self._spend(2)
+        if len(self._history) > 1:
+            self._history.pop()
+            self._visits.append(Visit(self.seconds, self.page, "back"))
+
+    def _search(self, question: str, weights: dict[str, float]) -> bool:
+        """People type a few of the question's words, and rarely the best ones."""
+        may_search_site = self._rules.treatment.search and self._world.has_search(self._site) and self.page and self.page in self._rules.site.scope
+        on_web = self._rules.treatment.browse == "web" and not (may_search_site and self._chance.random() < 0.25)
+        if not on_web and not may_search_site:
+            return False
+        words = [word for word in re.findall(r"[^\W_]+", question.lower()) if terms(word) & weights.keys()]
+        chosen = self._chance.sample(words, min(len(words), self._chance.randint(2, 4)))
+        query = " ".join(sorted(set(chosen), key=words.index)) or question
+        url, links = self._world.search(None if on_web else self._site, query)
+        self._spend(9)
+        self._visits.append(Visit(self.seconds, url, "link", search=("web" if on_web else "site", query)))
+        self._history.append(Place(url, links, 0.5))
+        return True
+
+    def _best_link(self, weights: dict[str, float]) -> tuple[float, str] | None:
+        """On a crowded page, some links go unnoticed."""
+        links = self._history[-1].links
+        noticing = min(1, (self._attention / max(len(links), 1)) ** 0.5)
+        noticed = [link for link in links if self._chance.random() < noticing]
+        self._spend(4 + _SECONDS_A_LINK * len(noticed))
+        rated = [
+            (sum(weight for word, weight in weights.items() if word in terms(link.text)) + self._chance.gauss(0, _NOISE), link.url)
+            for link in noticed
+            if link.url not in self._tried
+        ]
+        return max(rated, default=None)
+
+    def _restart(self, question: str, weights: dict[str, float]) -> None:
+        liking = 0.85 if self._rules.treatment.browse == "web" else self._likes_search
+        if (not self.page or self._chance.random() < liking) and self._search(question, weights):
+            return
+        if self.page != self._home:
+            self._spend(3)
+            is_linked = bool(self._history) and any(link.url == self._home for link in self._history[-1].links)
+            self._go(self._home, "link" if is_linked else "typed")
+
+    def look_for(self, question: str, has_arrived: Callable[[str], bool]) -> list[Visit]:
+        """Browse until it arrives or gives up. Afterwards `seconds` is the time taken."""
+        self._visits, self._tried, self.seconds = [], {self._home}, 0.0
+        weights = self._world.site_indexes[self._site].weights(terms(question))
+        if not self._history and self._rules.treatment.browse == "site":
+            self._go(self._home, "start")
+        self._spend(8)
+        steps = 0
+        while not has_arrived(self.page) and self.seconds < self._patience:
+            if steps % 10 == 0:
+                self._restart(question, weights)
+                floor = len(self._history)
+            elif (best := self._best_link(weights)) is None or (best[0] < 0.6 * self._history[-1].promise and self._chance.random() < 0.5):
+                if len(self._history) > floor:
+                    self._back()
+                else:
+                    steps = -1
+            else:
+                self._go(best[1], "link", best[0])
+            steps += 1
+        if has_arrived(self.page):
+            self._spend(20)
+        return self._visits

@@ -1,0 +1,93 @@
+"""A rehearsal: scripted seats through the real server and proxy, and a check of what the export then holds."""
+
+import asyncio
+import random
+import statistics
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from crawler.errors import UserError
+from studysite.seat.ticket import fetch_ticket
+from studysite.simulation.scripted import ScriptedSeat
+from studysite.simulation.stand_in import stand_in_site
+from studysite.studies.catalogue import drop_simulated
+from studysite.studies.codes import issue_codes
+from studysite.studies.models import Code, Cohort, LabSession, Seat, Study
+from studysite.studies.tables import dataset
+
+MOST_SEATS = 500
+SESSION = "rehearsal"
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    seats: int
+    acknowledged: int
+    lost: int
+    doubled: int
+    resent: int
+    pages: int
+    views: int
+    cells: dict[str, int]
+    median_save_seconds: float
+    p95_save_seconds: float
+    replaced: int  # simulated participants from an earlier run
+
+    @property
+    def faults(self) -> list[str]:
+        checks = {
+            f"{self.lost} acknowledged answers are not in the export.": self.lost,
+            f"{self.doubled} answers are in the export twice.": self.doubled,
+            "The cells are not balanced.": max(self.cells.values()) - min(self.cells.values()) > 1,
+            "No answer was saved.": not self.acknowledged,
+            "No page came through the proxy.": not self.pages,
+            f"{self.pages - self.views} pages are missing from the log.": self.views < self.pages,
+        }
+        return [message for message, has_failed in checks.items() if has_failed]
+
+
+async def _play(server: str, codes: list[Code], pace: float, on_progress: Callable[[int], None]) -> list[ScriptedSeat]:
+    async with stand_in_site() as home:
+        await LabSession.objects.filter(pk=codes[0].session_id).aupdate(stand_in=home)
+        seats = [ScriptedSeat(server, str(code), home, pace, random.Random(number)) for number, code in enumerate(codes)]
+        everyone = asyncio.gather(*(seat.take_part() for seat in seats))
+        while not everyone.done():
+            await asyncio.wait([everyone], timeout=0.5)
+            on_progress(sum(len(seat.acknowledged) for seat in seats))
+        everyone.result()
+        return seats
+
+
+def rehearse(study: Study, count: int, server: str, pace: float, on_progress: Callable[[int, int], None]) -> Rehearsal:
+    if not 1 <= count <= MOST_SEATS or not 0 <= pace <= 600:
+        raise UserError(f"--seats must be between 1 and {MOST_SEATS}, and --pace between 0 and 600.")
+    ticket = fetch_ticket(server)
+    if not Seat.objects.filter(token=ticket.token).exists():
+        raise UserError(f"{ticket.server} serves other data. Run the rehearsal beside the server, with its NAVLAB_HOME.")
+    replaced, name = drop_simulated(study), SESSION
+    while study.sessions.filter(name=name).exists():  # A stand-in must never reach a session of real people.
+        name += "+"
+    codes = issue_codes(study, name, count, Cohort.SIMULATED)
+    total = count * len(study.design.questions)
+    seats = asyncio.run(_play(ticket.server, codes, pace, lambda done: on_progress(done, total)))
+
+    data = dataset(study, Cohort.SIMULATED)
+    labels = {str(person.code): person.label for person in study.participants.filter(session__name=name).select_related("code")}
+    stored = Counter(data.trials[["participant", "position", "answer", "evidence_url"]].itertuples(index=False, name=None))
+    copies = [stored[labels[seat.code], *answer[:3]] for seat in seats for answer in seat.acknowledged]
+    times = sorted(answer.seconds for seat in seats for answer in seat.acknowledged) or [0.0]
+    cells = Counter(zip(data.participants["site"], data.participants["treatment"], strict=True))
+    return Rehearsal(
+        seats=count,
+        acknowledged=len(copies),
+        lost=copies.count(0),
+        doubled=sum(found > 1 for found in copies),
+        resent=sum(seat.resent for seat in seats),
+        pages=sum(seat.pages for seat in seats),
+        views=len(data.views),
+        cells={":".join(cell): cells[cell] for cell in study.design.cells},
+        median_save_seconds=statistics.median(times),
+        p95_save_seconds=times[min(int(0.95 * len(times)), len(times) - 1)],
+        replaced=replaced,
+    )

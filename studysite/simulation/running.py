@@ -1,0 +1,107 @@
+"""Passing simulated participants through the same assignment, policy, clock and grading as people."""
+
+import random
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+
+from django.db import transaction
+
+from crawler.errors import UserError
+from studysite.design.grading import is_correct
+from studysite.design.questionnaire import items, options
+from studysite.design.schema import Cell, Item, Task
+from studysite.proxy.log import event_at
+from studysite.proxy.policy import Rules
+from studysite.simulation.agent import Agent
+from studysite.simulation.world import World
+from studysite.studies import progress
+from studysite.studies.catalogue import drop_simulated
+from studysite.studies.clock import Moment, moment
+from studysite.studies.codes import MOST_CODES, issue_codes
+from studysite.studies.enrolment import enrol
+from studysite.studies.models import Code, Cohort, Event, Participant, Stage, Study
+from studysite.studies.pages import SitePages, site_pages
+from studysite.studies.shelf import open_crawl
+
+SESSION_SIZE = 12
+_MISREADS = 0.04
+_GUESSES = 0.4
+
+
+def simulate(
+    study: Study,
+    participants: int,
+    seed: int | None = None,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    outside_crawls: Sequence[str] = (),
+) -> int:
+    """Replaces the study's simulated cohort, and gives the size of the one that it replaced."""
+    design = study.design
+    if not 1 <= participants <= MOST_CODES:
+        raise UserError(f"--participants must be between 1 and {MOST_CODES:,}.")
+    with ExitStack() as stack:
+        pages = {name: stack.enter_context(site_pages(site)) for name, site in design.sites.items()}
+        crawls = {name: site.crawl for name, site in pages.items() if site.crawl}
+        for name, site in design.sites.items():
+            if name not in crawls:
+                raise UserError(f"The site {name} has no finished crawl. Run: navlab crawl {site.home} --name {site.crawl or 'NAME'}")
+            if not any(task.pages for task in design.tasks[name].values()):
+                raise UserError(f"No question gives answer `pages` for {name}, so a simulated participant cannot arrive anywhere.")
+        world = World(design, crawls, [stack.enter_context(open_crawl(name)) for name in outside_crawls])
+        replaced, began = drop_simulated(study), moment().plus(-design.time_limit)
+        for number in range(participants):
+            (code,) = issue_codes(study, f"simulated {number // SESSION_SIZE + 1}", 1, Cohort.SIMULATED)
+            _take_part(code, world, pages, random.Random(f"{design.seed if seed is None else seed} {number}"), began)
+            on_progress(number + 1, participants)
+    return replaced
+
+
+def _response(task: Task, has_arrived: bool, chance: random.Random) -> tuple[str, str]:
+    if has_arrived and (task.kind == "page" or chance.random() > _MISREADS):
+        right = [choice for choice in task.choices if is_correct(task, choice, "")] or list(task.correct)
+        return "answer", next(iter(right), "")
+    if task.choices and (has_arrived or chance.random() < _GUESSES):
+        return "answer", chance.choice(task.choices)
+    return "skip", ""
+
+
+def _reply(item: Item, mood: float, chance: random.Random) -> str:
+    """The SUS follows the share of answers found. Other items are chance, and free text is left empty."""
+    if item.use != "sus":
+        return chance.choice(options(item)) if options(item) else ""
+    agreement = mood if str(item.id)[-1] in "13579" else 1 - mood
+    return str(min(max(round(chance.gauss(1.5 + 3 * agreement, 0.8)), 1), 5))
+
+
+@transaction.atomic
+def _take_part(code: Code, world: World, pages: dict[str, SitePages], chance: random.Random, now: Moment) -> None:
+    design = code.session.study.design
+    person = enrol(code, now, chance.choice(design.strata.choices) if design.strata else "")
+    progress.reply(person, Stage.BEFORE, {str(item.id): _reply(item, 0.5, chance) for item in items(design, "before")}, now)
+    with progress.changing(person, now) as person:
+        person.holds = []
+        progress.start(person, now)
+    rules, page_of = Rules.of(design, Cell(person.site, person.treatment)), pages[person.site].page_of
+    agent = Agent(world, rules, person.site, page_of(rules.site.home), chance)
+    deadline, found = now.plus(person.allowed), 0
+    events: list[Event] = []
+    for trial in person.trials.all():
+        task = person.tasks[trial.question]
+        answers = set(map(page_of, task.pages))
+        for visit in agent.look_for(task.text, answers.__contains__):
+            if (at := now.plus(visit.seconds)).lab < deadline.lab:
+                fields = {"title": world.titles.get(visit.url, ""), "kind": visit.how, "blocked": visit.blocked, "key": str(len(events))}
+                events.append(event_at(rules, visit.url, visit.search, participant=person, at=at.at, **fields))
+        if (now := now.plus(agent.seconds)).lab >= deadline.lab:
+            now = deadline.plus(1)
+            progress.attend(Participant.objects.get(pk=person.pk), now)
+            break
+        has_arrived = agent.page in answers
+        found += has_arrived
+        progress.respond(person, trial.position, *_response(task, has_arrived, chance), agent.page, now)
+        if design.asks_ease:
+            ease = round(chance.gauss(7 - agent.seconds / 60 if has_arrived else 2, 0.8))
+            progress.rate_ease(person, trial.position, min(max(ease, 1), 7), now)
+    Event.objects.bulk_create(events)
+    mood = found / len(person.tasks)
+    progress.reply(person, Stage.AFTER, {str(item.id): _reply(item, mood, chance) for item in items(design, "after")}, now)

@@ -1,0 +1,45 @@
+"""Information scent: how much of a question a piece of text echoes."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
+from heapq import nlargest
+from typing import Generic, TypeVar
+
+Key = TypeVar("Key", bound=Hashable)
+_COMMON = frozenset(
+    "a an and are as at be by can do does for from how i if in is it many much must my of on or should that the these "
+    "this to what when which will with you your".split()
+)
+
+
+@lru_cache(maxsize=200_000)
+def terms(text: str) -> frozenset[str]:
+    """Words cut down to rough stems, so that `renewing passports` meets `renew a passport`."""
+    words = (word for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _COMMON)
+    return frozenset(re.sub(r"(?<=...)(?:ing|ed|es|e|s)$", "", word)[:7] for word in words)
+
+
+class Index(Generic[Key]):
+    """A search over short texts. Rare words weigh more."""
+
+    def __init__(self, texts: Mapping[Key, frozenset[str]]) -> None:
+        self._sizes = {key: len(words) for key, words in texts.items()}
+        self._holders: dict[str, list[Key]] = defaultdict(list)
+        for key, words in texts.items():
+            for word in words:
+                self._holders[word].append(key)
+
+    def weights(self, words: frozenset[str]) -> dict[str, float]:
+        """They sum to 1 over the words that occur at all."""
+        rarity = {word: math.log(1 + len(self._sizes) / len(self._holders[word])) for word in sorted(words) if word in self._holders}
+        total = sum(rarity.values())
+        return {word: value / total for word, value in rarity.items()}
+
+    def search(self, query: str, most: int = 10) -> list[Key]:
+        scores: Counter[Key] = Counter()
+        for word, weight in self.weights(terms(query)).items():
+            scores.update(dict.fromkeys(self._holders[word], weight))
+        return nlargest(most, scores, key=lambda key: scores[key] / (8 + self._sizes[key]) ** 0.25)

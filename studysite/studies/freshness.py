@@ -1,0 +1,28 @@
+"""Whether a stored report still matches the data."""
+
+import hashlib
+
+from django.db.models import Count, Max
+
+from crawler import __version__
+from studysite.studies.models import Code, Event, Study
+from studysite.studies.pages import site_pages
+
+
+def data_stamp(study: Study, cohort: str) -> str:
+    """Changes whenever anything that a report shows may have."""
+    crawled = []
+    for site in study.design.sites.values():
+        with site_pages(site) as pages:
+            crawled.append(pages.crawl and pages.crawl.ended_at)
+    people = study.participants.filter(cohort=cohort)
+    facts = (
+        __version__,
+        study.version_id,
+        crawled,
+        people.aggregate(Count("pk"), Max("changed_at")),
+        Event.objects.filter(participant__in=people).count(),
+        Code.objects.filter(session__study=study, cohort=cohort).count(),
+        study.page_texts.filter(has_changed=True).count(),
+    )
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
