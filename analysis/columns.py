@@ -18,11 +18,14 @@ TABLES: dict[str, dict[str, Column]] = {
         "site": Column(str, "The site assigned"),
         "treatment": Column(str, "The treatment assigned"),
         "status": Column(
-            str, "waiting, running, finished, timed_out, abandoned, withdrawn or excluded; finished and timed_out are analysed"
+            str,
+            "waiting, running, finished, timed_out, abandoned, withdrawn or excluded; finished and timed_out are analysed",
         ),
         "correct": Column(int, "Correct answers to scored questions"),
         "minutes": Column(float, "Time on scored questions, without pauses"),
-        "success_rate": Column(float, "correct / minutes; empty with no scored time, and for anyone who is not analysed"),
+        "success_rate": Column(
+            float, "correct / minutes; empty with no scored time, and for anyone who is not analysed"
+        ),
         "payment": Column(str, "The amount owed, in the study's currency"),
         "sus": Column(float, "The System Usability Scale, from 0 to 100; empty unless all ten items were answered"),
         "stratum": Column(str, "The group within which assignment was balanced"),

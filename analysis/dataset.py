@@ -92,7 +92,9 @@ def _read_table(path: Path, table: str) -> pd.DataFrame:
             folded = name in ("status", "outcome", "how")
             columns[name] = [cell.lower() if folded else cell for _, cell in cells]
             continue
-        columns[name] = [_TRUTHS.get(cell.lower()) for _, cell in cells] if column.kind is bool else read_numbers(cells, where)
+        columns[name] = (
+            [_TRUTHS.get(cell.lower()) for _, cell in cells] if column.kind is bool else read_numbers(cells, where)
+        )
         for (line, cell), value in zip(cells, columns[name], strict=True):
             if value is None if column.kind is bool else column.kind is int and value is not None and value % 1:
                 expected = "true or false" if column.kind is bool else "a whole number"

@@ -40,7 +40,9 @@ def write_export(data: Dataset, design: str, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder, prefix=".writing-") as name:
         draft = Path(name)
         data.write(draft)
-        meanings = ((table, name, column.meaning) for table, columns in TABLES.items() for name, column in columns.items())
+        meanings = (
+            (table, name, column.meaning) for table, columns in TABLES.items() for name, column in columns.items()
+        )
         write_csv(draft / "codebook.csv", ["table", "column", "meaning"], meanings)
         script = Path(__file__).with_name("replication.R").read_text(encoding="utf-8")
         warning = "SIMULATED DATA: a program played these participants.\n" * (plan.cohort == "simulated")
@@ -54,7 +56,9 @@ def write_export(data: Dataset, design: str, folder: Path) -> None:
         files = sorted(path.relative_to(draft) for path in draft.rglob("*") if path.is_file())
         taken = [path for path in files if (folder / path).exists()]
         if taken and not _may_replace(folder, plan.name):
-            raise UserError(f"{folder / taken[0]} exists, and is not from an export of {plan.name}. Choose another folder.")
+            raise UserError(
+                f"{folder / taken[0]} exists, and is not from an export of {plan.name}. Choose another folder."
+            )
         for path in files:
             (folder / path).parent.mkdir(exist_ok=True)
             shutil.move(draft / path, folder / path)

@@ -16,7 +16,9 @@ def with_scores(participants: pd.DataFrame, trials: pd.DataFrame, skipped_time: 
     correct = labels.map((scored["outcome"] == "correct").groupby(scored["participant"]).sum()).astype(float).fillna(0)
     minutes = labels.map(timed.groupby("participant")["seconds"].sum() / 60).astype(float).fillna(0)
     rate = (correct / minutes).where((minutes > 0) & participants["status"].isin(ANALYSED))
-    return participants.assign(correct=correct.astype("Int64").where(kept), minutes=minutes.where(kept), success_rate=rate)
+    return participants.assign(
+        correct=correct.astype("Int64").where(kept), minutes=minutes.where(kept), success_rate=rate
+    )
 
 
 def sus_scores(questionnaire: pd.DataFrame) -> pd.Series:

@@ -146,7 +146,9 @@ def is_missing(cell: str) -> bool:
 
 def read_numbers(cells: Sequence[tuple[int, str]], where: str) -> list[float | None]:
     """One column's numbers, given with their lines. The whole column decides what its decimal mark is."""
-    texts = [(line, None if is_missing(cell) else re.sub(r"[\s'’]", "", cell).replace("−", "-")) for line, cell in cells]
+    texts = [
+        (line, None if is_missing(cell) else re.sub(r"[\s'’]", "", cell).replace("−", "-")) for line, cell in cells
+    ]
     present = [(line, text) for line, text in texts if text]
     marks: dict[str, tuple[int, str]] = {}
     for line, text in present:

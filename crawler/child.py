@@ -14,13 +14,18 @@ from crawler.spec import CrawlSpec
 
 
 def crawl_in_child(
-    path: Path, credentials: str | None = None, spec: CrawlSpec | None = None, each_second: Callable[[], None] = lambda: None
+    path: Path,
+    credentials: str | None = None,
+    spec: CrawlSpec | None = None,
+    each_second: Callable[[], None] = lambda: None,
 ) -> None:
     """Returns when the crawl ends. If this process dies first, the crawl stops and can be resumed."""
     command = [sys.executable, "-P", "-m", "crawler.engine", str(path)]
     with tempfile.TemporaryFile("w+") as errors:
         # In a session of its own, so that Ctrl-C in the parent's terminal is not taken for a request to stop.
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors, text=True, start_new_session=True) as child:
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stderr=errors, text=True, start_new_session=True
+        ) as child:
             print(json.dumps([credentials, spec and asdict(spec)]), file=child.stdin, flush=True)
             while child.returncode is None:
                 with suppress(subprocess.TimeoutExpired):

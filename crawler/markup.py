@@ -118,8 +118,10 @@ class PageReader:
                     continue
                 region = region_of(node)
                 earlier = links.get(url)
-                if earlier is None or (region == CONTENT) > (earlier.region == CONTENT) or (
-                    not earlier.text and region == earlier.region
+                if (
+                    earlier is None
+                    or (region == CONTENT) > (earlier.region == CONTENT)
+                    or (not earlier.text and region == earlier.region)
                 ):
                     text = _tidy(node.text()) if attribute == "href" else ""
                     earlier = links[url] = Link(url, text or _label(node), attributes.get("rel") or "", region)

@@ -31,7 +31,9 @@ class Child:
 
     def _keep_running(self) -> None:
         while True:
-            with subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, pass_fds=self._descriptors) as child:
+            with subprocess.Popen(
+                self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, pass_fds=self._descriptors
+            ) as child:
                 assert child.stdout is not None
                 for _ in child.stdout:
                     self.is_ready.set()

@@ -42,7 +42,9 @@ class Addresses:
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024)
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
+        )
     except (OSError, OverflowError) as error:
         reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise UserError(f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or port.") from error

@@ -19,7 +19,9 @@ def success_chart(cells: pd.DataFrame, rates: Mapping[str, Sequence[float]], abo
         axes = chart.axes
         for row, cell in zip(rows, cells.itertuples(), strict=True):
             style, own = series(sites.index(cell.levels[0])), rates.get(cell.cell, [])
-            axes.plot(own, row + jitter.uniform(-0.28, 0.28, len(own)), ".", color=style["color"], alpha=0.35, ms=6, mew=0)
+            axes.plot(
+                own, row + jitter.uniform(-0.28, 0.28, len(own)), ".", color=style["color"], alpha=0.35, ms=6, mew=0
+            )
             axes.plot([cell.low, cell.high], [row, row], color=INK, lw=1.6)
             axes.plot(cell.mean, row, ms=8, mec="white", **style)
         axes.set_yticks(rows, [wrapped(f"{number}  {cell}", 36) for cell, number in numbers.items()])

@@ -19,7 +19,10 @@ from analysis.results import analyse
 
 _MARKS = {"simulated": "Simulated data", "pilot": "Pilot data"}
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")), autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    trim_blocks=True,
+    undefined=jinja2.StrictUndefined,
 )
 _TEMPLATES.filters["base64"] = lambda content: base64.b64encode(content).decode()
 
@@ -64,7 +67,9 @@ class Report:
 
     def html(self, for_print: bool = False) -> str:
         """For print, every table is unfolded and the downloads are left out."""
-        return _TEMPLATES.get_template("report.html").render(report=self, plan=self.plan, downloads=downloads, for_print=for_print)
+        return _TEMPLATES.get_template("report.html").render(
+            report=self, plan=self.plan, downloads=downloads, for_print=for_print
+        )
 
     def write_parts(self, folder: Path) -> None:
         """Every table as CSV and LaTeX, all of them as one workbook, and every chart as SVG."""

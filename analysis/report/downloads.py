@@ -11,7 +11,14 @@ from analysis.report.blocks import Table
 from analysis.safecsv import frame_text
 
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "−": "$-$", "–": "--"}
-_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "η": r"$\eta$", "²": "$^2$", "×": r"$\times$"}
+_LATEX |= {
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "η": r"$\eta$",
+    "²": "$^2$",
+    "×": r"$\times$",
+}
 _LATEX |= {"→": r"$\to$", "[": "{[}", "]": "{]}", "*": "{*}"} | {char: f"\\{char}" for char in "&%$#_{}"}
 
 

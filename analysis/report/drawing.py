@@ -61,7 +61,9 @@ class Canvas:
         text = io.StringIO()
         self.figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
         # Inside a page, Matplotlib's style sheet and numbered ids would apply to, and clash with, every other chart.
-        svg = re.sub(r'(?<=<g) id="[^"]*"|<style.*?</style>', "", text.getvalue()[text.getvalue().index("<svg") :], flags=re.S)
+        svg = re.sub(
+            r'(?<=<g) id="[^"]*"|<style.*?</style>', "", text.getvalue()[text.getvalue().index("<svg") :], flags=re.S
+        )
         return svg.replace("<svg ", '<svg stroke-linejoin="round" ', 1)
 
 

@@ -60,9 +60,17 @@ def path_picture(paths: Paths, title_of: Callable[[str], str]) -> str:
         for source, page, move in graph.edges(data=True):
             one, other = graph.nodes[source], graph.nodes[page]
             colour = {"shortest": ACCENT, "wrong turn": AMBER, "other": SOFT}[move["kind"]]
-            arrow = {"arrowstyle": "-|>", "color": colour, "lw": 0.7 + 3.5 * move["people"] / paths.people, "shrinkA": 0, "shrinkB": 1}
+            arrow = {
+                "arrowstyle": "-|>",
+                "color": colour,
+                "lw": 0.7 + 3.5 * move["people"] / paths.people,
+                "shrinkA": 0,
+                "shrinkB": 1,
+            }
             arrow["ls"] = (0, (2.5, 1.5)) if move["kind"] == "wrong turn" else "-"
-            axes.annotate("", (other["column"] - half, other["row"]), (one["column"] + half, one["row"]), arrowprops=arrow)
+            axes.annotate(
+                "", (other["column"] - half, other["row"]), (one["column"] + half, one["row"]), arrowprops=arrow
+            )
         if len(paths.shortest) > columns:
             axes.text(columns - 1.5, 0, "…", ha="center", va="center", fontsize=12)
         axes.set(xlim=(-0.5, max(columns, 3) - 0.5), ylim=(rows - 0.45, -0.55))

@@ -16,7 +16,14 @@ from analysis.words import counted
 Figures = Mapping[str, Any]
 MOST_CLICKS = 30
 MOST_SECTIONS = 12
-_PART_FILLS = [("#0b5c8e", ""), ("#9ecae1", "///"), ("#fdd0a2", "\\\\\\"), ("#c7e9c0", "xx"), ("#dadaeb", ".."), ("#ffffff", "")]
+_PART_FILLS = [
+    ("#0b5c8e", ""),
+    ("#9ecae1", "///"),
+    ("#fdd0a2", "\\\\\\"),
+    ("#c7e9c0", "xx"),
+    ("#dadaeb", ".."),
+    ("#ffffff", ""),
+]
 
 
 def reachability_table(sites: Mapping[str, Figures]) -> pd.DataFrame:
@@ -37,7 +44,14 @@ def reachability_chart(sites: Mapping[str, Figures]) -> str:
         for axes, label, title in zip(chart.panels, ("From home", "Pairs"), titles, strict=True):
             for number, name in enumerate(sites):
                 legend = wrapped(name, 32) if label == "Pairs" else None
-                axes.plot(curves["Clicks"], curves[f"{label}: {name}"], ls=dashes(number), ms=4, label=legend, **series(number))
+                axes.plot(
+                    curves["Clicks"],
+                    curves[f"{label}: {name}"],
+                    ls=dashes(number),
+                    ms=4,
+                    label=legend,
+                    **series(number),
+                )
             axes.set(title=title, xlabel="Clicks", ylim=(0, 1.03))
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
             axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -53,11 +67,17 @@ def depth_chart(figures: Figures) -> str:
 
     with canvas(2.8, columns=2) as chart:
         for axes, key, title in zip(
-            chart.panels, ("pages_per_depth", "distance_histogram"), ("Pages at each depth", "Pairs of pages at each distance"), strict=True
+            chart.panels,
+            ("pages_per_depth", "distance_histogram"),
+            ("Pages at each depth", "Pairs of pages at each distance"),
+            strict=True,
         ):
             counts = clipped(figures[key])
             axes.bar(range(len(counts)), counts, color=ACCENT)
-            axes.set(title=title, xlabel="Clicks" + f" (the last bar is {MOST_CLICKS} or more)" * (len(figures[key]) > MOST_CLICKS))
+            axes.set(
+                title=title,
+                xlabel="Clicks" + f" (the last bar is {MOST_CLICKS} or more)" * (len(figures[key]) > MOST_CLICKS),
+            )
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
             axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
             axes.yaxis.set_major_formatter("{x:,.0f}")
@@ -98,7 +118,9 @@ def bow_tie_picture(figures: Figures) -> str:
         arrow = {"arrowstyle": "-|>", "color": INK}
         axes.annotate("", (-1.3, 0), (-2.1, 0), arrowprops=arrow)
         axes.annotate("", (2.1, 0), (1.3, 0), arrowprops=arrow)
-        axes.annotate("", (3.4, -1.05), (-3.4, -1.05), arrowprops=arrow | {"connectionstyle": "arc3,rad=0.16", "color": SOFT})
+        axes.annotate(
+            "", (3.4, -1.05), (-3.4, -1.05), arrowprops=arrow | {"connectionstyle": "arc3,rad=0.16", "color": SOFT}
+        )
         axes.annotate("", (-2.7, 1.55), (-3.4, 1.02), arrowprops=arrow | {"color": SOFT})
         for part, place in (("tubes", (0, -1.85)), ("tendrils", (-1.7, 1.62)), ("disconnected", (2.6, 1.62))):
             axes.text(*place, f"{PART_NAMES[part]}: {counts[part]:,}", ha="center", va="center")
@@ -110,7 +132,11 @@ def bow_tie_picture(figures: Figures) -> str:
 def section_map(sections: pd.DataFrame, between: pd.DataFrame, home: str) -> str:
     """The largest sections on a ring, each with arrows to the two that it links to most."""
     shown = sections.head(MOST_SECTIONS).set_index("section")["pages"]
-    across = between[between["source"].isin(shown.index) & between["target"].isin(shown.index) & (between["source"] != between["target"])]
+    across = between[
+        between["source"].isin(shown.index)
+        & between["target"].isin(shown.index)
+        & (between["source"] != between["target"])
+    ]
     strongest = across.sort_values("links", ascending=False, kind="stable").groupby("source").head(2)
     graph = nx.DiGraph()
     graph.add_nodes_from(shown.index)
@@ -120,15 +146,38 @@ def section_map(sections: pd.DataFrame, between: pd.DataFrame, home: str) -> str
     with canvas(4.8 if len(shown) > 2 else 1.6) as chart:
         axes = chart.axes
         widths = [0.6 + 3.5 * np.sqrt(links / strongest["links"].max()) for *_, links in graph.edges(data="weight")]
-        nx.draw_networkx_edges(graph, places, ax=axes, width=widths, edge_color=SOFT, node_size=sizes.tolist(), connectionstyle="arc3,rad=0.12", alpha=0.7)
-        nx.draw_networkx_nodes(graph, places, ax=axes, node_size=sizes.tolist(), node_color=[ACCENT if name == home else FAINT for name in shown.index], edgecolors=SOFT)
+        nx.draw_networkx_edges(
+            graph,
+            places,
+            ax=axes,
+            width=widths,
+            edge_color=SOFT,
+            node_size=sizes.tolist(),
+            connectionstyle="arc3,rad=0.12",
+            alpha=0.7,
+        )
+        nx.draw_networkx_nodes(
+            graph,
+            places,
+            ax=axes,
+            node_size=sizes.tolist(),
+            node_color=[ACCENT if name == home else FAINT for name in shown.index],
+            edgecolors=SOFT,
+        )
         for name, (x, y) in places.items():
             label = "Top level" if name == home else name.removeprefix(home)
             reach = np.sqrt(sizes[name]) / 2 + 5
             side = "left" if x > 0.1 else "right" if x < -0.1 else "center"
             level = "center" if abs(x) > 0.1 else "top" if y <= 0 else "bottom"
             offset = (np.sign(x) * reach, 0) if abs(x) > 0.1 else (0, reach if y > 0 else -reach)
-            axes.annotate(f"{wrapped(label, 24)}\n{counted(shown[name], 'page')}", (x, y), offset, textcoords="offset points", ha=side, va=level)
+            axes.annotate(
+                f"{wrapped(label, 24)}\n{counted(shown[name], 'page')}",
+                (x, y),
+                offset,
+                textcoords="offset points",
+                ha=side,
+                va=level,
+            )
         axes.set(xlim=(-2.1, 2.1), ylim=(-1.45, 1.45))
         axes.axis("off")
         return chart.svg()

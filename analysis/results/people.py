@@ -31,9 +31,18 @@ def drop_out(data: Dataset) -> pd.DataFrame:
     rows = []
     for treatment in data.levels["treatment"]:
         for site in data.levels["site"]:
-            status = data.participants.loc[(data.participants["site"] == site) & (data.participants["treatment"] == treatment), "status"]
+            status = data.participants.loc[
+                (data.participants["site"] == site) & (data.participants["treatment"] == treatment), "status"
+            ]
             counts = {label: int((status == name).sum()) for name, label in LEFT_OUT.items()}
-            rows.append({"cell": f"{site}:{treatment}", "Assigned": len(status), **counts, "Analysed": int(status.isin(ANALYSED).sum())})
+            rows.append(
+                {
+                    "cell": f"{site}:{treatment}",
+                    "Assigned": len(status),
+                    **counts,
+                    "Analysed": int(status.isin(ANALYSED).sum()),
+                }
+            )
     return pd.DataFrame(rows)
 
 
@@ -49,13 +58,24 @@ def scales(data: Dataset, when: str) -> pd.DataFrame:
             given = replies(data, item)
             values = pd.to_numeric(given["value"], errors="coerce").astype(float)
             by_site = {f"Mean: {site}": values[given["site"] == site].mean() for site in data.levels["site"]}
-            rows.append({"item": item.text, "scale": f"1–{item.scale}", "n": values.count(), "mean": values.mean(), "sd": values.std()} | by_site)
+            rows.append(
+                {
+                    "item": item.text,
+                    "scale": f"1–{item.scale}",
+                    "n": values.count(),
+                    "mean": values.mean(),
+                    "sd": values.std(),
+                }
+                | by_site
+            )
     return pd.DataFrame(rows)
 
 
 def choice_counts(data: Dataset, item: ItemPlan) -> pd.DataFrame:
     counts = replies(data, item)["value"].value_counts().reindex(item.choices, fill_value=0)
-    return pd.DataFrame({"choice": counts.index, "people": counts.to_numpy(), "share": (counts / counts.sum()).to_numpy()})
+    return pd.DataFrame(
+        {"choice": counts.index, "people": counts.to_numpy(), "share": (counts / counts.sum()).to_numpy()}
+    )
 
 
 def sus_by_cell(data: Dataset) -> pd.DataFrame:

@@ -16,7 +16,11 @@ Key = TypeVar("Key", bound=Hashable)
 
 def completion(attempts: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """`by` must include the question, so that a participant counts once in each row."""
-    marked = attempts.assign(correct=attempts["outcome"] == "correct", skipped=attempts["outcome"] == "skipped", ease=attempts["ease"].astype(float))
+    marked = attempts.assign(
+        correct=attempts["outcome"] == "correct",
+        skipped=attempts["outcome"] == "skipped",
+        ease=attempts["ease"].astype(float),
+    )
     table = marked.groupby(by, sort=False).agg(
         n=("correct", "size"),
         correct=("correct", "sum"),
@@ -29,7 +33,11 @@ def completion(attempts: pd.DataFrame, by: list[str]) -> pd.DataFrame:
         faults=("fault", "sum"),
     )
     limits = [adjusted_wald(correct, n) for correct, n in zip(table["correct"], table["n"], strict=True)]
-    shares = {"completion": table["correct"] / table["n"], "low": [low for low, _ in limits], "high": [high for _, high in limits]}
+    shares = {
+        "completion": table["correct"] / table["n"],
+        "low": [low for low, _ in limits],
+        "high": [high for _, high in limits],
+    }
     return table.assign(**shares).reset_index()
 
 
@@ -65,7 +73,9 @@ def paths(attempts: pd.DataFrame, goal: Goal, home: str) -> Paths:
         first_clicks=_by_people(walks, lambda walk: (step.page for step in walk.clicks[:1])),
         wrong_turns=_by_people(walks, lambda walk: ((step.source, step.page) for step in walk.wrong_turns)),
         backed_out_of=_by_people(walks, lambda walk: walk.backed_out_of),
-        queries=Counter(query for own in attempts["queries"] for query in dict.fromkeys(text.casefold() for text in own)),
+        queries=Counter(
+            query for own in attempts["queries"] for query in dict.fromkeys(text.casefold() for text in own)
+        ),
     )
 
 
@@ -73,12 +83,16 @@ def trouble_spots(attempts: pd.DataFrame) -> pd.DataFrame:
     """The pages on which people took wrong turns, each with its commonest one. `attempts` counts questions."""
     rows = [
         (site, participant, question, step.source, step.page)
-        for site, participant, question, walk in attempts[["site", "participant", "question", "walk"]].itertuples(index=False)
+        for site, participant, question, walk in attempts[["site", "participant", "question", "walk"]].itertuples(
+            index=False
+        )
         for step in walk.wrong_turns
     ]
     turns = pd.DataFrame(rows, columns=["site", "participant", "question", "page", "to"]).drop_duplicates()
     commonest = turns.value_counts(["site", "page", "to"]).reset_index().drop_duplicates(["site", "page"])
     spots = turns.drop_duplicates(["participant", "question", "page"]).groupby(["site", "page"])
     table = spots.agg(people=("participant", "nunique"), attempts=("participant", "size")).reset_index()
-    table = table.merge(commonest[["site", "page", "to"]]).assign(of=lambda rows: rows["site"].map(attempts.groupby("site")["participant"].nunique()))
+    table = table.merge(commonest[["site", "page", "to"]]).assign(
+        of=lambda rows: rows["site"].map(attempts.groupby("site")["participant"].nunique())
+    )
     return table.sort_values(["people", "attempts"], ascending=False, kind="stable", ignore_index=True)

@@ -18,7 +18,9 @@ THE_SITE, ELSEWHERE = "The site", "Elsewhere"
 
 
 def in_design_order(table: pd.DataFrame, results: Results) -> pd.DataFrame:
-    places = {factor: {level: place for place, level in enumerate(levels)} for factor, levels in results.data.levels.items()}
+    places = {
+        factor: {level: place for place, level in enumerate(levels)} for factor, levels in results.data.levels.items()
+    }
     by = [factor for factor in _CELL if factor in table]
     return table.sort_values(by, key=lambda column: column.map(places[column.name]), kind="stable", ignore_index=True)
 
@@ -31,7 +33,11 @@ def _use(results: Results) -> pd.DataFrame:
     is_open = [
         name in plan.treatments
         and site in plan.sites
-        and (plan.treatments[name].browse == "web" if search == "Web search" else plan.treatments[name].search and plan.sites[site].has_search)
+        and (
+            plan.treatments[name].browse == "web"
+            if search == "Web search"
+            else plan.treatments[name].search and plan.sites[site].has_search
+        )
         for name, site, search in use[[*_CELL, "search"]].itertuples(index=False)
     ]
     return in_design_order(use.loc[is_open].assign(used=use["share"] > 0), results)
@@ -49,7 +55,9 @@ def _welch_between_sites(table: pd.DataFrame, outcome: str) -> pd.DataFrame:
 
 def _one_family(parts: list[pd.DataFrame], results: Results) -> pd.DataFrame:
     columns = ["treatment", "measure", "test", "a", "b", "diff", "p"]
-    tests = pd.concat([part for part in parts if len(part)] or [pd.DataFrame(columns=columns)], ignore_index=True)[columns]
+    tests = pd.concat([part for part in parts if len(part)] or [pd.DataFrame(columns=columns)], ignore_index=True)[
+        columns
+    ]
     return tests.assign(p_adjusted=adjust(tests["p"], results.data.plan.correction))
 
 
@@ -71,21 +79,37 @@ def _sources(results: Results) -> pd.DataFrame:
     plan, tried = results.data.plan, results.attempts
     by_site = {name: scopes(site) for name, site in plan.sites.items()}
     on_web = [name for name, treatment in plan.treatments.items() if treatment.browse == "web"]
-    cited = tried[tried["scored"] & tried["outcome"].isin(ANSWERED) & tried["treatment"].isin(on_web) & (tried["evidence_page"] != "")]
+    cited = tried[
+        tried["scored"]
+        & tried["outcome"].isin(ANSWERED)
+        & tried["treatment"].isin(on_web)
+        & (tried["evidence_page"] != "")
+    ]
     found = [
-        next((name for name, scope in by_site.get(site, {}).items() if (url := resolve(page)) and url in scope), ELSEWHERE)
+        next(
+            (name for name, scope in by_site.get(site, {}).items() if (url := resolve(page)) and url in scope),
+            ELSEWHERE,
+        )
         for site, page in zip(cited["site"], cited["evidence_page"], strict=True)
     ]
     names = [*dict.fromkeys(name for groups in by_site.values() for name in groups), ELSEWHERE]
     marks = cited[_PERSON].assign(**{f"from {name}": [source == name for source in found] for name in names})
     shares = marks.groupby(_PERSON).mean().reset_index().melt(_PERSON, var_name="source", value_name="share")
     shares["source"] = shares["source"].str.removeprefix("from ")
-    is_named = [name == ELSEWHERE or name in by_site.get(site, {}) for site, name in zip(shares["site"], shares["source"], strict=True)]
+    is_named = [
+        name == ELSEWHERE or name in by_site.get(site, {})
+        for site, name in zip(shares["site"], shares["source"], strict=True)
+    ]
     return in_design_order(shares.loc[is_named], results)
 
 
 def answer_sources(results: Results) -> pd.DataFrame:
-    return _sources(results).groupby([*_CELL, "source"], sort=False)["share"].agg(n="size", share="mean", sd="std").reset_index()
+    return (
+        _sources(results)
+        .groupby([*_CELL, "source"], sort=False)["share"]
+        .agg(n="size", share="mean", sd="std")
+        .reset_index()
+    )
 
 
 def source_tests(results: Results) -> pd.DataFrame:
@@ -112,5 +136,7 @@ def clicks_taken(results: Results) -> pd.DataFrame:
     right = results.attempts[results.attempts["scored"] & (results.attempts["outcome"] == "correct")]
     right = right.assign(clicks=pd.Series([len(walk.clicks) for walk in right["walk"]], right.index, float))
     people = right.groupby(_PERSON)[["clicks", "shortest", "seconds"]].mean().groupby(_CELL)
-    table = people.agg(n=("clicks", "size"), clicks=("clicks", "mean"), shortest=("shortest", "mean"), seconds=("seconds", "mean"))
+    table = people.agg(
+        n=("clicks", "size"), clicks=("clicks", "mean"), shortest=("shortest", "mean"), seconds=("seconds", "mean")
+    )
     return in_design_order(table.reset_index(), results)

@@ -93,7 +93,12 @@ def success(data: Dataset) -> Success:
 def _identical_arms(data: Dataset, welch: pd.DataFrame) -> pd.DataFrame:
     plan = data.plan
     designs = {
-        f"{site_name}:{name}": (site.home, site.hosts, [question.texts.get(site_name) for question in plan.questions], arm)
+        f"{site_name}:{name}": (
+            site.home,
+            site.hosts,
+            [question.texts.get(site_name) for question in plan.questions],
+            arm,
+        )
         for name, arm in plan.treatments.items()
         for site_name, site in plan.sites.items()
     }

@@ -13,7 +13,11 @@ _COLUMNS = ["term", "df", "df_residual", "sum_of_squares", "F", "p", "eta_square
 
 
 def anova(
-    table: pd.DataFrame, outcome: str, factors: Sequence[str], blocks: Sequence[str] = (), covariates: Sequence[str] = ()
+    table: pd.DataFrame,
+    outcome: str,
+    factors: Sequence[str],
+    blocks: Sequence[str] = (),
+    covariates: Sequence[str] = (),
 ) -> pd.DataFrame:
     """The factors with their interaction, and blocks and covariates without any.
 
@@ -51,11 +55,15 @@ def anova(
         if df:
             ratio = squares / df / (residual / df_residual)
             p = stats.f.sf(ratio, df, df_residual)
-            rows.append((":".join(term), df, df_residual, squares, ratio, p, squares / total, squares / (squares + residual)))
+            rows.append(
+                (":".join(term), df, df_residual, squares, ratio, p, squares / total, squares / (squares + residual))
+            )
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
 def anova_within(table: pd.DataFrame, outcome: str, factor: str, within: str) -> pd.DataFrame:
     """A one-way analysis of `factor` at each level of `within`, with its η²."""
     parts = [anova(part, outcome, [factor]).assign(level=level) for level, part in table.groupby(within, sort=False)]
-    return pd.concat([part for part in parts if len(part)] or [pd.DataFrame(columns=[*_COLUMNS, "level"])], ignore_index=True)
+    return pd.concat(
+        [part for part in parts if len(part)] or [pd.DataFrame(columns=[*_COLUMNS, "level"])], ignore_index=True
+    )

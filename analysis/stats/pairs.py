@@ -76,7 +76,9 @@ def tukey(cells: pd.DataFrame) -> pd.DataFrame:
     cells = cells[cells["n"] > 0]
     df, squares = int((cells["n"] - 1).sum()), ((cells["n"] - 1) * cells["sd"] ** 2).sum()
     pairs = _pairs(cells if squares > 0 else cells[:0])
-    return _by_range(pairs.assign(df=df, se=np.sqrt(squares / max(df, 1) * (1 / pairs["n_a"] + 1 / pairs["n_b"]))), len(cells))
+    return _by_range(
+        pairs.assign(df=df, se=np.sqrt(squares / max(df, 1) * (1 / pairs["n_a"] + 1 / pairs["n_b"]))), len(cells)
+    )
 
 
 def games_howell(cells: pd.DataFrame) -> pd.DataFrame:
@@ -89,7 +91,9 @@ def no_worse_than(cells: pd.DataFrame, factor: int, baseline: str, margin: float
     """One-sided Welch tests that a cell lies less than `margin` below the baseline's. Here b is the baseline's cell."""
     pairs = _pairs(cells)
     pairs = _unpooled(pairs[pairs["factor"] == factor])
-    is_a, is_b = (pairs[side].map(lambda key: key[factor] == baseline).astype(bool) for side in ("levels_a", "levels_b"))
+    is_a, is_b = (
+        pairs[side].map(lambda key: key[factor] == baseline).astype(bool) for side in ("levels_a", "levels_b")
+    )
     turned = pairs[is_a].rename(columns={"a": "b", "b": "a"}).assign(diff=-pairs["diff"][is_a])
     pairs = pd.concat([pairs[is_b], turned], ignore_index=True)
     t = (pairs["diff"] + margin) / pairs["se"]

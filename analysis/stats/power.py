@@ -90,4 +90,6 @@ def sample_plan(
     else:
         effect = smallest_effect(per_cell, tests, wanted)
     total = per_cell * sites * treatments
-    return SamplePlan(tests, effect, per_cell, total, power(effect, per_cell, tests), wheeler(max(sites, treatments), 1, effect))
+    return SamplePlan(
+        tests, effect, per_cell, total, power(effect, per_cell, tests), wheeler(max(sites, treatments), 1, effect)
+    )

@@ -41,4 +41,10 @@ def correlation(one: Sequence[float], other: Sequence[float]) -> dict[str, float
         return None
     result = stats.pearsonr(both["one"], both["other"])
     low, high = result.confidence_interval(1 - ALPHA)
-    return {"n": len(both), "r": float(result.statistic), "low": float(low), "high": float(high), "p": float(result.pvalue)}
+    return {
+        "n": len(both),
+        "r": float(result.statistic),
+        "low": float(low),
+        "high": float(high),
+        "p": float(result.pvalue),
+    }

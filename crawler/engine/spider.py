@@ -53,9 +53,7 @@ def scrapy_settings(spec: CrawlSpec) -> Settings:
 class SiteSpider(Spider):
     name = "navlab"
 
-    def __init__(
-        self, db: sqlite3.Connection, credentials: str | None, keep_going: Callable[[Frontier], bool]
-    ) -> None:
+    def __init__(self, db: sqlite3.Connection, credentials: str | None, keep_going: Callable[[Frontier], bool]) -> None:
         super().__init__()
         self._db = db
         self._credentials = credentials

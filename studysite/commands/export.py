@@ -37,5 +37,9 @@ def stored_data(name: str, asked: str | None) -> tuple[Dataset, str]:
 def run(options: Namespace) -> None:
     data, design = stored_data(options.study, options.cohort)
     write_export(data, design, options.output)
-    sizes = counted(len(data.participants), f"{data.plan.cohort} participant"), counted(len(data.trials), "trial"), counted(len(data.views), "view")
+    sizes = (
+        counted(len(data.participants), f"{data.plan.cohort} participant"),
+        counted(len(data.trials), "trial"),
+        counted(len(data.views), "view"),
+    )
     say(f"Wrote {', '.join(sizes)} to {options.output}.")

@@ -15,7 +15,9 @@ def run(options: Namespace) -> None:
     from studysite.jobs.overview import crawl_states
     from studysite.studies.models import Cohort, Study
 
-    crawls = [{"name": crawl.name, "url": crawl.url, "status": crawl.status, "pages": crawl.pages} for crawl in crawl_states()]
+    crawls = [
+        {"name": crawl.name, "url": crawl.url, "status": crawl.status, "pages": crawl.pages} for crawl in crawl_states()
+    ]
     studies: list[dict[str, Any]] = []
     for study in Study.objects.select_related("version").order_by("name"):
         people = Counter(study.participants.values_list("cohort", flat=True))
@@ -25,7 +27,11 @@ def run(options: Namespace) -> None:
         return print_json({"crawls": crawls, "studies": studies})
     for title, rows in (("Crawls", crawls), ("Studies", studies)):
         if rows:
-            print_table(title, [key.replace("url", "start").capitalize() for key in rows[0]], [list(row.values()) for row in rows])
+            print_table(
+                title,
+                [key.replace("url", "start").capitalize() for key in rows[0]],
+                [list(row.values()) for row in rows],
+            )
         else:
             say(f"{title}: none yet")
     return None

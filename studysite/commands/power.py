@@ -46,7 +46,9 @@ def run(options: Namespace) -> None:
         ("People in all, by Wheeler's rule", f"{plan.wheeler:,.0f}"),
     ]
     if paid:
-        rows.append(("Cost in payments", " to ".join(f"{cost:,.2f}" for cost in dict.fromkeys(costs.values())) + f" {paid[2]}"))
+        rows.append(
+            ("Cost in payments", " to ".join(f"{cost:,.2f}" for cost in dict.fromkeys(costs.values())) + f" {paid[2]}")
+        )
     print_table(f"For {counted(plan.tests, 'Welch test')} at 5%, with Bonferroni's correction", ["", ""], rows)
     if not paid:
         say("For the cost in payments, add --payment AMOUNT or --study STUDY.")

@@ -31,7 +31,10 @@ def run(options: Namespace) -> None:
             ("Requests sent again", f"{result.resent:,}"),
             ("Pages through the proxy", f"{result.pages:,}"),
             ("People in a cell", f"{min(result.cells.values())} to {max(result.cells.values())}"),
-            ("Time to save: median, 95th percentile", f"{1000 * result.median_save_seconds:.0f} ms, {1000 * result.p95_save_seconds:.0f} ms"),
+            (
+                "Time to save: median, 95th percentile",
+                f"{1000 * result.median_save_seconds:.0f} ms, {1000 * result.p95_save_seconds:.0f} ms",
+            ),
         ]
         print_table(f"Rehearsal with {result.seats} simulated seats", ["", ""], rows)
         if not result.faults:

@@ -15,7 +15,9 @@ from studysite.terminal import progress, say
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="STUDY_OR_EXPORT_FOLDER")
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help=".html or .pdf")
-    parser.add_argument("--parts", metavar="FOLDER", type=Path, help="also write the tables (CSV, Excel, LaTeX) and charts (SVG)")
+    parser.add_argument(
+        "--parts", metavar="FOLDER", type=Path, help="also write the tables (CSV, Excel, LaTeX) and charts (SVG)"
+    )
     add_cohort(parser)
 
 
@@ -38,7 +40,9 @@ def run(options: Namespace) -> None:
     if is_path or (Path(options.source).is_dir() and not _is_a_study(options.source)):
         data = read_export(options.source)
         if options.cohort not in (None, data.plan.cohort):
-            raise UserError(f"{Path(options.source) / PLAN_FILE} says that this export holds the {data.plan.cohort} cohort.")
+            raise UserError(
+                f"{Path(options.source) / PLAN_FILE} says that this export holds the {data.plan.cohort} cohort."
+            )
     else:
         data, _ = stored_data(options.source, options.cohort)
     with progress("Writing the report"):

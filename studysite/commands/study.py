@@ -10,7 +10,9 @@ from studysite.terminal import note, print_table, say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("action", choices=("check", "load", "regrade"), help="regrade corrects the keys of a frozen study")
+    parser.add_argument(
+        "action", choices=("check", "load", "regrade"), help="regrade corrects the keys of a frozen study"
+    )
     parser.add_argument("file", metavar="FILE", type=Path)
     parser.add_argument("--apply", action="store_true", help="regrade for real, rather than show who is affected")
 
@@ -45,5 +47,7 @@ def _regrade(name: str, source: str, apply: bool) -> None:
     say("\n".join(changes) or "No key has changed.")
     rows = [(row.trial.participant.label, row.trial.question, *row[1:], row.trial.participant.paid) for row in regraded]
     if rows:
-        print_table("Answers affected", ["Participant", "Question", "Was", "Becomes", "Owed before", "Owed after", "Paid"], rows)
+        print_table(
+            "Answers affected", ["Participant", "Question", "Was", "Becomes", "Owed before", "Owed after", "Paid"], rows
+        )
     say(f"Regraded {counted(len(rows), 'answer')}." if apply else "Nothing was changed. To regrade, add --apply.")

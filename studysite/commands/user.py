@@ -33,7 +33,9 @@ def run(options: Namespace) -> None:
     user = User.objects.filter(username=options.name).first()
     if options.action == "add":
         if user:
-            raise UserError(f"{options.name} has an account. To change its password: navlab user password {options.name}")
+            raise UserError(
+                f"{options.name} has an account. To change its password: navlab user password {options.name}"
+            )
         add_account(options.name, _password(), options.role)
         say(f"Added the {options.role} {options.name}.")
     elif user is None:

@@ -6,7 +6,9 @@ from studysite.terminal import say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--crawls", type=int, metavar="N", default=4, choices=range(65), help="how many run at once (4)")
+    parser.add_argument(
+        "--crawls", type=int, metavar="N", default=4, choices=range(65), help="how many run at once (4)"
+    )
 
 
 def run(options: Namespace) -> None:

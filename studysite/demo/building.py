@@ -44,7 +44,9 @@ def open_web() -> DemoWeb:
         try:
             sockets = {name: listen("127.0.0.1", port) for name, port in json.loads(kept.read_text()).items()}
         except UserError as error:
-            raise UserError(f"The demo's sites need their ports. Is another demo running? {error}".partition(" Choose")[0]) from error
+            raise UserError(
+                f"The demo's sites need their ports. Is another demo running? {error}".partition(" Choose")[0]
+            ) from error
     else:
         if Study.objects.filter(name=STUDY).exists() or any(crawl_path(f"demo-{name}").exists() for name in NAMES):
             raise UserError("You have a study or a crawl with the demo's name. Run the demo with another NAVLAB_HOME.")
@@ -73,16 +75,27 @@ def study_source(web: DemoWeb) -> str:
     for name in COUNTRIES:
         site = {"home": web.homes[name], "crawl": f"demo-{name}", "words": {"country": web.sites[name].name}}
         others = {"other governments": [split(web.homes[other])[1] for other in COUNTRIES if other != name]}
-        editor.put(("sites", name), site | {"host_groups": others, "search": {"urls": ["^/search"], "hide": ["form[role=search]"]}})
+        editor.put(
+            ("sites", name),
+            site | {"host_groups": others, "search": {"urls": ["^/search"], "hide": ["form[role=search]"]}},
+        )
     for asked in source()["questions"]:
         fact = next(fact for fact in facts_of(asked["service"]) if fact.aspect == asked["aspect"])
-        answers = {name: {"correct": fact.answer, "pages": [web.sites[name].fact_pages[fact.service, fact.aspect]]} for name in COUNTRIES}
-        editor.append(("questions",), {"id": asked["id"], "text": asked["text"], "choices": fact.choices, "answers": answers})
+        answers = {
+            name: {"correct": fact.answer, "pages": [web.sites[name].fact_pages[fact.service, fact.aspect]]}
+            for name in COUNTRIES
+        }
+        editor.append(
+            ("questions",), {"id": asked["id"], "text": asked["text"], "choices": fact.choices, "answers": answers}
+        )
     return editor.source
 
 
 def _simulate(study: Study, participants: int, progress: Progress) -> None:
-    if study.participants.filter(cohort=Cohort.SIMULATED, stage=Stage.DONE, session__stand_in="").count() < participants:
+    if (
+        study.participants.filter(cohort=Cohort.SIMULATED, stage=Stage.DONE, session__stand_in="").count()
+        < participants
+    ):
         from studysite.simulation.running import simulate
 
         with progress(f"Simulating {participants} participants in {study.name}") as show:
@@ -90,7 +103,9 @@ def _simulate(study: Study, participants: int, progress: Progress) -> None:
 
 
 def _report(study: Study, progress: Progress) -> None:
-    job = Job.objects.get_or_create(kind="download", subject=f"{study.name}/simulated/html", defaults={"state": "done"})[0]
+    job = Job.objects.get_or_create(
+        kind="download", subject=f"{study.name}/simulated/html", defaults={"state": "done"}
+    )[0]
     if job.result.get("stamp") != data_stamp(study, Cohort.SIMULATED) or not default_storage.exists(job.result["file"]):
         with progress(f"Measuring the sites and writing the report of {study.name}"):
             from studysite.jobs.downloads import make

@@ -35,5 +35,7 @@ def facts_of(service: str) -> list[Fact]:
         chance = random.Random(f"{service} {name}")
         values = sorted(chance.sample(aspect["values"], 4))
         value, worded = chance.choice(values), f"{{}} {aspect['unit']}".strip().format
-        facts.append(Fact(service, name, aspect["title"], aspect["fact"].format(value), worded(value), list(map(worded, values))))
+        facts.append(
+            Fact(service, name, aspect["title"], aspect["fact"].format(value), worded(value), list(map(worded, values)))
+        )
     return facts

@@ -70,7 +70,12 @@ def organised() -> Site:
             services.append(site.add(base, service, "Choose what you need to know.", parts))
         site.menu.append(site.add(folder, area["name"], links=services))
     summaries = [f"{area['name']}: {', '.join(map(_lower, area['services'][:3]))}…" for area in source()["areas"]]
-    site.add("/", "Public services", "What do you need to do?", [(path, text) for (path, _), text in zip(site.menu, summaries, strict=True)])
+    site.add(
+        "/",
+        "Public services",
+        "What do you need to do?",
+        [(path, text) for (path, _), text in zip(site.menu, summaries, strict=True)],
+    )
     return site
 
 
@@ -94,7 +99,9 @@ def deep() -> Site:
     directorates = []
     for name, start in (("A", 0), ("B", 4)):
         remit = "; ".join(area["name"].lower() for area in source()["areas"][start : start + 4])
-        path, title = site.add(f"/directorate-{name.lower()}/", f"Directorate {name}", links=divisions[start : start + 4])
+        path, title = site.add(
+            f"/directorate-{name.lower()}/", f"Directorate {name}", links=divisions[start : start + 4]
+        )
         directorates.append((path, f"{title} ({remit})"))
     site.menu = [
         site.add("/ministry/", "The Ministry", "The Ministry was founded by decree."),
@@ -107,7 +114,12 @@ def deep() -> Site:
 def sprawling() -> Site:
     """Grown by accretion: the services drown in news that uses the same words."""
     site, chance = Site("Caldera", "#34458c"), random.Random(2006)
-    news = {service: [(f"/news/{slug(headline)}", headline) for form in _NEWS for headline in [form.format(_lower(service))]] for service in _services()}
+    news = {
+        service: [
+            (f"/news/{slug(headline)}", headline) for form in _NEWS for headline in [form.format(_lower(service))]
+        ]
+        for service in _services()
+    }
     everything = [story for stories in news.values() for story in stories]
     chance.shuffle(everything)
     services = []
@@ -117,12 +129,19 @@ def sprawling() -> Site:
             path = site.fact_pages[service, fact.aspect] = f"/info/{number}-{fact.aspect}"
             site.add(path, f"Information sheet: {_lower(service)}", f"{fact.title}. {fact.sentence}", has_menu=False)
             parts.append((path, fact.title))
-        services.append(site.add(f"/services/{number}", service, links=stories[:4] + parts + chance.sample(everything, 8)))
+        services.append(
+            site.add(f"/services/{number}", service, links=stories[:4] + parts + chance.sample(everything, 8))
+        )
         for path, headline in stories:
-            related = chance.sample(stories, 2) + chance.sample(everything, 12) + services[-1:] * (chance.random() < 0.3)
+            related = (
+                chance.sample(stories, 2) + chance.sample(everything, 12) + services[-1:] * (chance.random() < 0.3)
+            )
             site.add(path, headline, "The press office has more on this story.", related)
     chance.shuffle(services)
-    site.menu = [site.add_list("/news/", "Newsroom", everything, 40), site.add_list("/services/", "Miscellaneous", services, 10)]
+    site.menu = [
+        site.add_list("/news/", "Newsroom", everything, 40),
+        site.add_list("/services/", "Miscellaneous", services, 10),
+    ]
     site.add("/", "Government portal", "The latest from your government.", everything[:70] + services[:4])
     return site
 
@@ -131,7 +150,12 @@ def forum(homes: dict[str, str]) -> Site:
     """`homes` gives each country's home page."""
     site = Site("Townsfolk forum", "#7a5a14")
     threads = [
-        site.add(f"/thread/{slug(country)}-{slug(service)}", f"Has anyone tried to {_lower(service)} in {country}?", "I forget the details. Ask the government.", [(home, country)])
+        site.add(
+            f"/thread/{slug(country)}-{slug(service)}",
+            f"Has anyone tried to {_lower(service)} in {country}?",
+            "I forget the details. Ask the government.",
+            [(home, country)],
+        )
         for service in _services()[::2]
         for country, home in homes.items()
     ]

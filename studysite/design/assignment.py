@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from studysite.design.schema import Cell, Design
 
 
-def choose_cell(cells: Sequence[Cell], in_session: Counter[Cell], in_study: Counter[Cell], chance: random.Random) -> Cell:
+def choose_cell(
+    cells: Sequence[Cell], in_session: Counter[Cell], in_study: Counter[Cell], chance: random.Random
+) -> Cell:
     """The cell with the fewest in this lab session, then the fewest in the study, then by chance."""
     fewest = min((in_session[cell], in_study[cell]) for cell in cells)
     return chance.choice([cell for cell in cells if (in_session[cell], in_study[cell]) == fewest])

@@ -58,7 +58,9 @@ def _styled(value: Any) -> Any:
     if isinstance(value, list):
         return [_styled(child) for child in value]
     # A block cannot hold control characters or begin with a space.
-    is_block = isinstance(value, str) and "\n" in value and not re.search(r"^\s|[^\S \n]|[\0-\t\v-\x1f\x7f-\x9f]", value)
+    is_block = (
+        isinstance(value, str) and "\n" in value and not re.search(r"^\s|[^\S \n]|[\0-\t\v-\x1f\x7f-\x9f]", value)
+    )
     return LiteralScalarString(value) if is_block else value
 
 

@@ -16,7 +16,9 @@ SUS = (
     "I needed to learn a lot of things before I could get going with this website.",
 )
 SUS_ENDS = ("Strongly disagree", "Strongly agree")
-SEQ = Item(id="ease", text="Overall, how difficult or easy was that question?", scale=7, ends=("Very difficult", "Very easy"))
+SEQ = Item(
+    id="ease", text="Overall, how difficult or easy was that question?", scale=7, ends=("Very difficult", "Very easy")
+)
 
 
 def items(design: Design, when: str | None = None) -> list[Item]:

@@ -54,7 +54,9 @@ class Lease:
     @classmethod
     def claim(cls, number: int) -> "Lease | None":
         with transaction.atomic():
-            claimed = Job.objects.filter(pk=number, state="queued").update(state="running", attempt=F("attempt") + 1, beat_at=Now())
+            claimed = Job.objects.filter(pk=number, state="queued").update(
+                state="running", attempt=F("attempt") + 1, beat_at=Now()
+            )
             return cls(Job.objects.get(pk=number)) if claimed else None
 
     @property
@@ -74,7 +76,9 @@ class Lease:
 def recover() -> None:
     """Queue again the jobs whose workers have gone quiet, and clear away finished tasks."""
     quiet = Job.objects.filter(state__in=("queued", "running"), beat_at__lt=Now() - timedelta(seconds=LEASE_SECONDS))
-    waiting = {str(key) for key in DBTaskResult.objects.filter(status=TaskResultStatus.READY).values_list("pk", flat=True)}
+    waiting = {
+        str(key) for key in DBTaskResult.objects.filter(status=TaskResultStatus.READY).values_list("pk", flat=True)
+    }
     for seen in quiet.only("pk", "task"):
         if seen.task in waiting:
             continue

@@ -41,7 +41,14 @@ def crawl_state(name: str) -> CrawlState:
         return CrawlState(name, url, job.state, progress["pages"], progress["waiting"])
     if summary is None:
         error = job.error if job and status != "running" else ""
-        return CrawlState(name, url, "failed" if error else status.replace("new", "stopped"), progress["pages"], progress["waiting"], error=error)
+        return CrawlState(
+            name,
+            url,
+            "failed" if error else status.replace("new", "stopped"),
+            progress["pages"],
+            progress["waiting"],
+            error=error,
+        )
     if status == "finished":
         status = "complete" if summary.complete else "incomplete" if summary.pages else "failed"
     return CrawlState(name, url, status, summary.pages, summary=summary)

@@ -19,12 +19,26 @@ def write_report(report: Report, path: Path) -> None:
         return
     browser = find_chromium()
     if browser is None:
-        raise UserError("A PDF needs Chromium, Chrome or Edge. Install one, or write the report as .html and print that.")
+        raise UserError(
+            "A PDF needs Chromium, Chrome or Edge. Install one, or write the report as .html and print that."
+        )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         page, printed = Path(name) / "report.html", Path(name) / "report.pdf"
         page.write_text(report.html(for_print=True), encoding="utf-8")
-        flags = ["--headless", f"--user-data-dir={name}/profile", "--host-resolver-rules=MAP * ~NOTFOUND", "--no-pdf-header-footer"]
-        command = [browser, *quiet_flags(), *flags, "--generate-pdf-document-outline", f"--print-to-pdf={printed}", page.as_uri()]
+        flags = [
+            "--headless",
+            f"--user-data-dir={name}/profile",
+            "--host-resolver-rules=MAP * ~NOTFOUND",
+            "--no-pdf-header-footer",
+        ]
+        command = [
+            browser,
+            *quiet_flags(),
+            *flags,
+            "--generate-pdf-document-outline",
+            f"--print-to-pdf={printed}",
+            page.as_uri(),
+        ]
         try:
             subprocess.run(command, capture_output=True, timeout=_PATIENCE)
         except subprocess.TimeoutExpired:

@@ -53,7 +53,9 @@ def instructions(participant: Participant, posted: QueryDict, now: Moment) -> Pa
         progress.ready(participant, now)
         return None
     design = participant.design
-    return Page("instructions", {"treatment": design.treatments[participant.treatment], "site": design.sites[participant.site]})
+    return Page(
+        "instructions", {"treatment": design.treatments[participant.treatment], "site": design.sites[participant.site]}
+    )
 
 
 def respond(participant: Participant, position: int, posted: QueryDict, now: Moment) -> str:
@@ -62,7 +64,11 @@ def respond(participant: Participant, position: int, posted: QueryDict, now: Mom
     if trial is None:
         return ""
     task = participant.tasks[trial.question]
-    action, answer, evidence = text_of(posted, "action") or "answer", text_of(posted, "answer"), text_of(posted, "evidence")
+    action, answer, evidence = (
+        text_of(posted, "action") or "answer",
+        text_of(posted, "answer"),
+        text_of(posted, "evidence"),
+    )
     if action == "skip":
         answer = evidence = ""
     elif error := complaint(answer, task.choices) or complaint(evidence):

@@ -30,12 +30,18 @@ def _state(participant: Participant | None, now: Moment) -> dict[str, Any]:
     if participant is None:
         return {"step": "none"}
     is_held = bool(participant.holds) and participant.stage == Stage.QUESTION
-    return {"step": participant.step + "-paused" * is_held, "used": used_by(participant, now), "allowed": participant.allowed}
+    return {
+        "step": participant.step + "-paused" * is_held,
+        "used": used_by(participant, now),
+        "allowed": participant.allowed,
+    }
 
 
 def _lacks_proxy(request: HttpRequest, seat: Seat) -> bool:
     """Only a browser can show a site, and every browser sends one of these headers."""
-    is_browser = any(name in request.headers for name in ("Upgrade-Insecure-Requests", "Sec-Fetch-Mode", "Navlab-Script"))
+    is_browser = any(
+        name in request.headers for name in ("Upgrade-Insecure-Requests", "Sec-Fetch-Mode", "Navlab-Script")
+    )
     return is_browser and not seat.uses_proxy
 
 
@@ -52,7 +58,9 @@ def page(request: HttpRequest) -> HttpResponse:
     posted = request.POST if step == (participant.step if participant else "consent") else QueryDict()
     with translation.override(design.language):
         shown: steps.Page | None
-        if _lacks_proxy(request, seat) and not (participant and (participant.is_over or code.session.name == PREVIEW_SESSION)):
+        if _lacks_proxy(request, seat) and not (
+            participant and (participant.is_over or code.session.name == PREVIEW_SESSION)
+        ):
             shown = steps.Page("no_proxy", {"server": Server.objects.first(), "user": PROXY_USER, "token": seat.token})
         elif step and not posted:
             # A stale form changes nothing, unless it holds what was chosen as the deadline came.
@@ -60,12 +68,23 @@ def page(request: HttpRequest) -> HttpResponse:
                 steps.respond(participant, int(late[1]), request.POST, now)
             shown = None
         else:
-            shown = steps.STEPS[participant.stage](participant, posted, now) if participant else steps.consent(code, posted, now)
+            shown = (
+                steps.STEPS[participant.stage](participant, posted, now)
+                if participant
+                else steps.consent(code, posted, now)
+            )
         if shown is None:
             return HttpResponse(status=204) if request.POST.get("action") == "draft" else redirect("participant:page")
-        context = {"design": design, "participant": participant, "cohort": code.cohort, "state": _state(participant, now)}
+        context = {
+            "design": design,
+            "participant": participant,
+            "cohort": code.cohort,
+            "state": _state(participant, now),
+        }
         context |= {"start_url": START_URL, "proxy_host": PROXY_HOST} | shown.context
-        return render(request, f"participant/{shown.template}.html", context, status=400 if context.get("error") else 200)
+        return render(
+            request, f"participant/{shown.template}.html", context, status=400 if context.get("error") else 200
+        )
 
 
 @require_GET
@@ -84,7 +103,9 @@ def clock(request: HttpRequest) -> HttpResponse:
     now = moment()
     participant = _participant(seat_of(request), now)
     with translation.override(participant.design.language if participant else None):
-        return render(request, "participant/clock.html", {"participant": participant, "state": _state(participant, now)})
+        return render(
+            request, "participant/clock.html", {"participant": participant, "state": _state(participant, now)}
+        )
 
 
 def withdraw(request: HttpRequest) -> HttpResponse:

@@ -37,26 +37,34 @@ async def _load(rules: Rules, urls: list[str], delay: float) -> dict[str, Fetche
 
 
 async def _look_around(rules: Rules, pages: list[Fetched], delay: float) -> list[Fetched]:
-    async with through_proxy(Rules(rules.design, rules.site, Treatment(browse=rules.treatment.browse)), delay) as fetcher:
+    async with through_proxy(
+        Rules(rules.design, rules.site, Treatment(browse=rules.treatment.browse)), delay
+    ) as fetcher:
         return await surroundings(fetcher, rules, pages)
 
 
 def _texts(loaded: dict[str, Fetched], urls: list[str]) -> dict[str, str]:
     """A document is kept as its digest."""
     pages = {url: loaded[url] for url in urls if not loaded[url].problem}
-    return {url: page.text if page.page else hashlib.sha256(page.source.encode()).hexdigest() for url, page in pages.items()}
+    return {
+        url: page.text if page.page else hashlib.sha256(page.source.encode()).hexdigest() for url, page in pages.items()
+    }
 
 
 def _reachable(name: str, rules: Rules, crawl: Crawl | None, answers: list[str]) -> Iterator[Finding]:
     if crawl is None:
-        yield Finding("fault", name, "There is no finished crawl, so it is not known whether links lead to the answers.")
+        yield Finding(
+            "fault", name, "There is no finished crawl, so it is not known whether links lead to the answers."
+        )
         return
     home, graph = crawl.find(rules.site.home), load_graph(crawl)
     links = graph.links.multiply([[not rules.refusal(url) for url in graph.labels]]).tocsr()
     links.eliminate_zeros()
     clicks = clicks_from(links, [home.number] if home else [])
     lost = [url for url in answers if (page := crawl.find(url)) is None or clicks[page.number] < 0]
-    yield from (Finding("fault", name, f"No links lead from the home page to {url} in the crawl {crawl.name}.") for url in lost)
+    yield from (
+        Finding("fault", name, f"No links lead from the home page to {url} in the crawl {crawl.name}.") for url in lost
+    )
     if answers and not lost:
         yield Finding("ok", name, "Links lead from the home page to every answer page.")
 
@@ -65,13 +73,23 @@ def _check_site(study: Study, name: str, crawl: Crawl | None) -> Iterator[Findin
     design, delay = study.design, crawl.spec.delay if crawl else _USUAL_DELAY
     rules, answers = _strictest(design, name), _answer_pages(design, name)
     inside = [url for url in answers if url in rules.site.scope]
-    yield from (Finding("fault", name, f"The answer page {url} is outside the site's domains.") for url in answers if url not in inside)
+    yield from (
+        Finding("fault", name, f"The answer page {url} is outside the site's domains.")
+        for url in answers
+        if url not in inside
+    )
     loaded = asyncio.run(_load(rules, [rules.site.home, *inside], delay))
     failed = {url: page.problem for url, page in loaded.items() if page.problem}
     yield from (Finding("fault", name, f"{url} does not load: {problem}.") for url, problem in failed.items())
     if not failed:
-        yield Finding("ok", name, f"The home page and {len(inside)} answer page{'s' * (len(inside) != 1)} load through the proxy.")
-    yield from (Finding("note", name, f"The question {task.id} names no answer page.") for task in design.tasks[name].values() if not task.pages)
+        yield Finding(
+            "ok", name, f"The home page and {len(inside)} answer page{'s' * (len(inside) != 1)} load through the proxy."
+        )
+    yield from (
+        Finding("note", name, f"The question {task.id} names no answer page.")
+        for task in design.tasks[name].values()
+        if not task.pages
+    )
     yield from (Finding("note", name, change) for change in keep_texts(study, _texts(loaded, inside), "a preflight"))
     if not rules.treatment.search:
         yield from _reachable(name, rules, crawl, inside)
@@ -90,7 +108,11 @@ def preflight(study: Study) -> Iterator[Finding]:
             # Some engines challenge only once there is a query.
             loaded = asyncio.run(_load(rules, [engine, f"{engine.partition('?')[0]}?q=weather"], _USUAL_DELAY))
             problem = max(page.problem for page in loaded.values())
-            yield Finding("fault", engine, f"This search engine does not load: {problem}.") if problem else Finding("ok", engine, "This search engine loads.")
+            yield (
+                Finding("fault", engine, f"This search engine does not load: {problem}.")
+                if problem
+                else Finding("ok", engine, "This search engine loads.")
+            )
 
 
 def check_answer_pages(study: Study, occasion: str) -> list[str]:

@@ -40,7 +40,8 @@ _CHALLENGE_TITLE = re.compile(
     re.I,
 )
 _CHALLENGE_MARKUP = re.compile(
-    r"cf[-_]chl|cf-turnstile|[gh]-(?:re)?captcha|captcha-delivery|px-captcha|_Incapsula_|anomaly-modal|anubis_challenge", re.I
+    r"cf[-_]chl|cf-turnstile|[gh]-(?:re)?captcha|captcha-delivery|px-captcha|_Incapsula_|anomaly-modal|anubis_challenge",
+    re.I,
 )
 _LITTLE_TEXT = 600
 

@@ -20,7 +20,11 @@ _INDEX_FILE = re.compile(r"[\w-]{0,30}(?:search[_-]?index|lunr[_-]?index|pagefin
 
 
 def submitted(form: SearchForm) -> str:
-    return form.action if form.method == "post" else f"{form.action.partition('?')[0]}?{urlencode({form.field or 'q': 'test'})}"
+    return (
+        form.action
+        if form.method == "post"
+        else f"{form.action.partition('?')[0]}?{urlencode({form.field or 'q': 'test'})}"
+    )
 
 
 async def surroundings(fetcher: Fetcher, rules: Rules, pages: Sequence[Fetched]) -> list[Fetched]:
@@ -43,10 +47,13 @@ def proposal(forms: Sequence[SearchForm], in_page: Sequence[SearchForm], fetched
         path = split(form.action)[2]
         by_field = (form in in_page or path == "/") and form.method == "get"
         urls.append(f"[?&]{re.escape(form.field)}=" if by_field else f"^{re.escape(path)}(\\?|$)")
-        hide.append(f'form:has(input[name={json.dumps(form.field)}])' if form.field else "input[type=search]")
+        hide.append(f"form:has(input[name={json.dumps(form.field)}])" if form.field else "input[type=search]")
     indexes = [re.escape(name) for page in fetched for name in _INDEX_FILE.findall(page.source)]
     parts = {"urls": urls, "resources": indexes, "hide": hide}
-    quoted = {key: ["'" + rule.replace("'", "''") + "'" for rule in dict.fromkeys(rules)][:_MOST_NAMED] for key, rules in parts.items()}
+    quoted = {
+        key: ["'" + rule.replace("'", "''") + "'" for rule in dict.fromkeys(rules)][:_MOST_NAMED]
+        for key, rules in parts.items()
+    }
     return "search: {" + ", ".join(f"{key}: [{', '.join(rules)}]" for key, rules in quoted.items() if rules) + "}"
 
 
@@ -71,17 +78,27 @@ def check_search(name: str, rules: Rules, crawl: Crawl | None, fetched: Sequence
     search = rules.site.search
     seen = [(form, form.action == page.url) for page in fetched if page.page for form in page.page.forms]
     forms = list(dict.fromkeys([form for form, _ in seen] + (crawl.search_forms() if crawl else [])))
-    leading_away = {form for form, is_own in seen if not is_own} | set(crawl.search_forms(in_page=False) if crawl else [])
+    leading_away = {form for form, is_own in seen if not is_own} | set(
+        crawl.search_forms(in_page=False) if crawl else []
+    )
     in_page = [form for form in forms if form not in leading_away]
     if search:
-        known = [*map(submitted, forms), *(page.url for page in fetched), *(page.url for page in (crawl.pages() if crawl else []))]
+        known = [
+            *map(submitted, forms),
+            *(page.url for page in fetched),
+            *(page.url for page in (crawl.pages() if crawl else [])),
+        ]
         unmatched = list(_unmatched(search, known, fetched))
-        yield from (Finding("fault", name, f"This search rule matches nothing that was found: {rule}") for rule in unmatched)
+        yield from (
+            Finding("fault", name, f"This search rule matches nothing that was found: {rule}") for rule in unmatched
+        )
         if not unmatched:
             yield Finding("ok", name, "Every search rule matches something.")
     if rules.treatment.search:
         if forms and search is None:
-            yield Finding("note", name, f"To log this site's searches exactly, add: {proposal(forms, in_page, fetched)}")
+            yield Finding(
+                "note", name, f"To log this site's searches exactly, add: {proposal(forms, in_page, fetched)}"
+            )
         return
     # A form that only a script answers is dead without its index.
     live = [form for form in forms if form in leading_away or not (search and search.resources)]

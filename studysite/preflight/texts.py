@@ -13,11 +13,16 @@ _SHOWN_WORDS = 12
 def what_changed(before: str, after: str) -> list[tuple[str, str]]:
     """The first few passages that differ, as they were and as they are."""
     old, new = before.split(), after.split()
-    same = next((place for place, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), min(len(old), len(new)))
+    same = next(
+        (place for place, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), min(len(old), len(new))
+    )
     old, new = (words[max(same - 3, 0) :][:_MOST_COMPARED] for words in (old, new))
     changes = difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(3)
     return [
-        (" ".join(old[group[0][1] : group[-1][2]][:_SHOWN_WORDS]), " ".join(new[group[0][3] : group[-1][4]][:_SHOWN_WORDS]))
+        (
+            " ".join(old[group[0][1] : group[-1][2]][:_SHOWN_WORDS]),
+            " ".join(new[group[0][3] : group[-1][4]][:_SHOWN_WORDS]),
+        )
         for group in islice(changes, 3)
     ]
 

@@ -102,10 +102,14 @@ class Proxy:
                 form = (is_plain and await exchange.read(_MOST_SEARCH_FORM) or b"").decode("utf-8", "replace")
             if (search := rules.search_in(exchange.url, form))[0]:
                 holder.habits.search = search
-        async with await self._upstream.fetch(exchange, headers, rules.is_study_site(exchange.url), purpose.is_view) as response:
+        async with await self._upstream.fetch(
+            exchange, headers, rules.is_study_site(exchange.url), purpose.is_view
+        ) as response:
             await pass_on(exchange, response, holder, purpose, self._log)
 
-    async def _decline(self, exchange: Exchange, holder: Holder, purpose: Purpose, blocked: str = "", fault: str = "") -> None:
+    async def _decline(
+        self, exchange: Exchange, holder: Holder, purpose: Purpose, blocked: str = "", fault: str = ""
+    ) -> None:
         assert exchange.url is not None
         key = await self._log.served(exchange, holder, blocked=blocked, fault=fault) if purpose.is_view else ""
         if exchange.has_started:

@@ -24,7 +24,9 @@ def _widen_one(policy: str, additions: dict[str, str]) -> str:
     for name, *sources in filter(None, map(str.split, policy.split(";"))):
         directives.setdefault(name.lower(), sources)
     for kind, source in additions.items():
-        deciding = next((name for name in (f"{kind}-src-elem", f"{kind}-src", "default-src") if name in directives), None)
+        deciding = next(
+            (name for name in (f"{kind}-src-elem", f"{kind}-src", "default-src") if name in directives), None
+        )
         if deciding and (kind == "connect" or not _allows_inline(directives[deciding], kind)):
             allowed = [other for other in directives[deciding] if other.lower() != "'none'"]
             directives[f"{kind}-src" if deciding == "default-src" else deciding] = [*allowed, source]

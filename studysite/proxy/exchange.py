@@ -14,10 +14,14 @@ _ABSOLUTE = re.compile(r"(https?)://([^/\\?#@]+)(/.*)?", re.I | re.S)
 class Exchange:
     """`url` is the address as a browser resolves it, or None if there is none. `wire_url` has the path as it was sent."""
 
-    def __init__(self, scope: Any, receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]) -> None:
+    def __init__(
+        self, scope: Any, receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]
+    ) -> None:
         self.scope, self.receive, self.send = scope, receive, send
         self.method: str = scope.get("method", "GET")
-        self.header_list: Headers = [(name.decode("latin-1"), value.decode("utf-8", "surrogateescape")) for name, value in scope["headers"]]
+        self.header_list: Headers = [
+            (name.decode("latin-1"), value.decode("utf-8", "surrogateescape")) for name, value in scope["headers"]
+        ]
         self.headers = dict(self.header_list)
         self.has_started = self.has_ended = False
         self.prefix = b""  # of the body, once `read` has taken it
@@ -33,14 +37,18 @@ class Exchange:
             scheme, authority, path = absolute[1].lower(), absolute[2], absolute[3] or "/"
         if self.scope["query_string"]:
             path += "?" + self.scope["query_string"].decode("latin-1")
-        url = resolve(f"{scheme}://{authority}{path}") if authority and path.startswith("/") and "#" not in path else None
+        url = (
+            resolve(f"{scheme}://{authority}{path}") if authority and path.startswith("/") and "#" not in path else None
+        )
         return url, f"{scheme}://{split(url)[1]}{path}" if url else ""
 
     @property
     def has_body(self) -> bool:
         if "content-length" in self.headers:
             return self.headers["content-length"] != "0"
-        return "transfer-encoding" in self.headers or (self.scope["http_version"] == "2" and self.method in ("POST", "PUT", "PATCH"))
+        return "transfer-encoding" in self.headers or (
+            self.scope["http_version"] == "2" and self.method in ("POST", "PUT", "PATCH")
+        )
 
     async def run(self, handle: Callable[["Exchange"], Awaitable[None]]) -> None:
         """Runs `handle` until it ends or the seat hangs up."""
@@ -98,7 +106,9 @@ class Exchange:
         self._stop_reading()
         await self.send({"type": "http.response.body", "body": b""})
 
-    async def reply(self, status: int, body: bytes = b"", kind: str = "text/plain", more: Iterable[tuple[str, str]] = ()) -> None:
+    async def reply(
+        self, status: int, body: bytes = b"", kind: str = "text/plain", more: Iterable[tuple[str, str]] = ()
+    ) -> None:
         own = [("content-type", kind), ("content-length", str(len(body))), ("cache-control", "no-store")]
         await self.start(status, [*own, *more])
         await self.end(body)

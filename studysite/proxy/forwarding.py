@@ -46,7 +46,9 @@ def _uncached(headers: Headers) -> Headers:
     return [pair for pair in headers if pair[0] not in ("cache-control", "expires")] + [("cache-control", "no-store")]
 
 
-async def pass_on(exchange: Exchange, response: aiohttp.ClientResponse, holder: Holder, purpose: Purpose, log: Log) -> None:
+async def pass_on(
+    exchange: Exchange, response: aiohttp.ClientResponse, holder: Holder, purpose: Purpose, log: Log
+) -> None:
     assert exchange.url is not None and holder.rules is not None
     headers, status, rules = response_headers(response), response.status, holder.rules
     is_html = response.content_type == "text/html"
@@ -55,7 +57,9 @@ async def pass_on(exchange: Exchange, response: aiohttp.ClientResponse, holder: 
     is_view = is_shown and purpose.is_view and exchange.headers.get("range", "bytes=0-").startswith("bytes=0-")
     is_download = response.headers.get("content-disposition", "").lower().startswith("attachment")
     encoding = response.headers.get("content-encoding", "").strip().lower() or "identity"
-    is_page = purpose.may_be_shown and is_shown and is_html and not is_download and status != 206 and encoding in DECODABLE
+    is_page = (
+        purpose.may_be_shown and is_shown and is_html and not is_download and status != 206 and encoding in DECODABLE
+    )
     fault = f"http_{status}" if status >= 500 or status == 429 else ""
     # Whatever could be shown again from the cache, with no recorder or past the policy, must not be cached.
     is_unguarded = is_html or purpose.may_be_shown
@@ -83,7 +87,9 @@ async def pass_on(exchange: Exchange, response: aiohttp.ClientResponse, holder: 
         facts = {"fault": fault}
         if is_view:
             title = _TITLE.search(html_to_unicode(response.headers["content-type"], start[:_CHUNK])[1])
-            key = await log.served(exchange, holder, " ".join(html.unescape(title[1]).split()) if title else "", fault=fault)
+            key = await log.served(
+                exchange, holder, " ".join(html.unescape(title[1]).split()) if title else "", fault=fault
+            )
             facts["served"] = key if purpose is Purpose.PAGE else ""
         headers = [pair for pair in headers if pair[0] not in ("content-length", "content-encoding", "accept-ranges")]
         start, headers = Injection(exchange.url, rules.hidden, facts).in_page(start, headers)

@@ -53,7 +53,9 @@ class Gate:
         return {
             token: Holder(
                 permit,
-                _rules(permit.version, Cell(permit.site, permit.treatment), permit.stand_in) if permit.version else None,
+                _rules(permit.version, Cell(permit.site, permit.treatment), permit.stand_in)
+                if permit.version
+                else None,
                 self._habits.setdefault(permit.seat, Habits()),
             )
             for token, permit in permits.items()

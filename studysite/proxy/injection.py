@@ -21,7 +21,9 @@ _PROLOGUE = re.compile(
     re.I | re.S,
 )
 # Scripts and comments are matched only so that what they hold is passed over.
-_META = re.compile(rf"<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|(<meta\b{_TAG_REST})|(</head\b|<body\b)", re.I | re.S)
+_META = re.compile(
+    rf"<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|(<meta\b{_TAG_REST})|(</head\b|<body\b)", re.I | re.S
+)
 _CONTENT = re.compile(r"""(\scontent\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)""", re.I)
 _CHARSET = re.compile(r"""charset\s*=\s*["']?\s*([\w.:-]+)""", re.I | re.A)
 _POLICY_HEADERS = ("content-security-policy", "content-security-policy-report-only")
@@ -91,4 +93,6 @@ class Injection:
         prologue = _PROLOGUE.match(text)
         assert prologue is not None
         text = prologue[0] + self.markup + _META.sub(self._in_meta, text[prologue.end() :])
-        return text.encode(codec, "surrogatepass" if codec != "latin-1" else "xmlcharrefreplace") + start[whole:], self.in_headers(headers)
+        return text.encode(codec, "surrogatepass" if codec != "latin-1" else "xmlcharrefreplace") + start[
+            whole:
+        ], self.in_headers(headers)

@@ -109,7 +109,9 @@ class Listener:
         return TCPServer(self._app, self._loop, self._config, self._context, LifespanState(state), reader, writer)
 
     async def _refuse(self, client: socket.socket, status: str) -> None:
-        await self._loop.sock_sendall(client, f"HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n".encode())
+        await self._loop.sock_sendall(
+            client, f"HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n".encode()
+        )
 
     async def _first_byte(self, client: socket.socket) -> bytes:
         readable = asyncio.Event()

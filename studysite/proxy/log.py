@@ -24,7 +24,9 @@ _MOST_BYTES = 256 * 1024
 _MOST_URL = 4000
 _Key = Annotated[str, Field(pattern=r"^[\w-]{0,32}$")]
 _Time = Annotated[float, Field(gt=0, lt=1e14)]
-_Kind = Literal["link", "typed", "reload", "history", "within", "route", "replace", "redirect", "leave", "click", "focus", "frame"]
+_Kind = Literal[
+    "link", "typed", "reload", "history", "within", "route", "replace", "redirect", "leave", "click", "focus", "frame"
+]
 
 
 def _printable(text: str) -> str:
@@ -67,7 +69,9 @@ class Log:
     def __init__(self, keep: Callable[[list[Report]], None] = store) -> None:
         self._writes = Batcher(keep)
 
-    async def served(self, exchange: Exchange, holder: Holder, title: str = "", blocked: str = "", fault: str = "") -> str:
+    async def served(
+        self, exchange: Exchange, holder: Holder, title: str = "", blocked: str = "", fault: str = ""
+    ) -> str:
         """Log the page that answers this request, and give the key by which its recorder replaces the event."""
         assert exchange.url is not None and holder.rules is not None
         headers, habits = exchange.headers, holder.habits

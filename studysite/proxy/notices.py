@@ -20,4 +20,6 @@ async def show(exchange: Exchange, holder: Holder, notice: str, recorder: Inject
     }
     with translation.override(holder.language):
         page = render_to_string("proxy/notice.html", context)
-    await exchange.reply(STATUSES.get(notice, 403), page.encode(), "text/html; charset=utf-8", [("navlab-notice", notice)])
+    await exchange.reply(
+        STATUSES.get(notice, 403), page.encode(), "text/html; charset=utf-8", [("navlab-notice", notice)]
+    )

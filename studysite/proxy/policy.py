@@ -49,7 +49,9 @@ def purpose_of(headers: Mapping[str, str], from_browser: bool = False) -> Purpos
     if "upgrade-insecure-requests" in headers:
         return Purpose.PAGE
     accept = headers.get("accept", "*/*")
-    is_script = not headers.get("user-agent", "").startswith("Mozilla/") and "referer" not in headers and accept == "*/*"
+    is_script = (
+        not headers.get("user-agent", "").startswith("Mozilla/") and "referer" not in headers and accept == "*/*"
+    )
     if from_browser:
         return Purpose.RESOURCE if "accept" in headers or "upgrade" in headers else Purpose.BROWSER
     return Purpose.PAGE if ("text/html" in accept or is_script) and "upgrade" not in headers else Purpose.RESOURCE
@@ -87,7 +89,9 @@ class Rules:
         if rules and not self.treatment.search:
             is_own = url in self.site.scope
             # An index may come from any host, but `/search` must not close a web search engine.
-            if matching_rule(rules.urls, url, is_own) or matching_rule(rules.resources, url, is_own or not purpose.is_view):
+            if matching_rule(rules.urls, url, is_own) or matching_rule(
+                rules.resources, url, is_own or not purpose.is_view
+            ):
                 return "search"
         return ""
 

@@ -27,7 +27,10 @@ def _spellings(url: str) -> set[str]:
         paths |= {decoded, plain, plain.rstrip("/") + "/", plain.rstrip(". ")}
     fields = [unquote_plus(field) for field in query.split("&") if field]
     queries = {"", f"?{query}" if query else ""}
-    queries |= {f"?{'&'.join([field, *fields[:place], *fields[place + 1 :]])}" for place, field in enumerate(fields[:_MOST_REORDERED])}
+    queries |= {
+        f"?{'&'.join([field, *fields[:place], *fields[place + 1 :]])}"
+        for place, field in enumerate(fields[:_MOST_REORDERED])
+    }
     queries |= {f"?{field}" for field in fields}
     return {one + other for one in paths for other in queries}
 

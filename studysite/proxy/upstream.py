@@ -43,7 +43,9 @@ def request_headers(exchange: Exchange) -> Headers:
 
 
 def response_headers(response: aiohttp.ClientResponse) -> Headers:
-    headers = _end_to_end((name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in response.raw_headers)
+    headers = _end_to_end(
+        (name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in response.raw_headers
+    )
     # Alt-Svc would send the browser to the site directly.
     return [
         (name, value)
@@ -75,7 +77,9 @@ class Upstream:
     def client(self, url: str, is_study_site: bool) -> aiohttp.ClientSession:
         return self._any if is_study_site or url in self._named else self._public
 
-    async def fetch(self, exchange: Exchange, headers: Headers, is_study_site: bool, is_page: bool) -> aiohttp.ClientResponse:
+    async def fetch(
+        self, exchange: Exchange, headers: Headers, is_study_site: bool, is_page: bool
+    ) -> aiohttp.ClientResponse:
         assert exchange.url is not None
         # A page's own requests may wait for as long as they like: event streams and long polls do.
         patience = self._page_seconds if is_page else None

@@ -21,7 +21,10 @@ async def carry(exchange: Exchange, client: aiohttp.ClientSession, is_over: Call
     headers = [pair for pair in request_headers(exchange) if not pair[0].lower().startswith("sec-websocket-")]
     try:
         site = await client.ws_connect(
-            URL(exchange.wire_url, encoded=True), headers=headers, protocols=exchange.scope["subprotocols"], max_msg_size=_MOST_MESSAGE
+            URL(exchange.wire_url, encoded=True),
+            headers=headers,
+            protocols=exchange.scope["subprotocols"],
+            max_msg_size=_MOST_MESSAGE,
         )
     except (aiohttp.ClientError, OSError):
         return await refuse(exchange)
@@ -29,13 +32,17 @@ async def carry(exchange: Exchange, client: aiohttp.ClientSession, is_over: Call
     async def to_site() -> None:
         while (message := await exchange.receive())["type"] != "websocket.disconnect" and not await is_over():
             if message["type"] == "websocket.receive":
-                await (site.send_str(message["text"]) if message["bytes"] is None else site.send_bytes(message["bytes"]))
+                await (
+                    site.send_str(message["text"]) if message["bytes"] is None else site.send_bytes(message["bytes"])
+                )
 
     async def to_seat() -> None:
         while (message := await site.receive()).type in (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.BINARY):
             if await is_over():
                 return
-            await exchange.send({"type": "websocket.send", "text" if isinstance(message.data, str) else "bytes": message.data})
+            await exchange.send(
+                {"type": "websocket.send", "text" if isinstance(message.data, str) else "bytes": message.data}
+            )
         if message.type is aiohttp.WSMsgType.CLOSE:
             code = message.data if message.data and message.data not in _NOT_FOR_SENDING else 1000
             await exchange.send({"type": "websocket.close", "code": code, "reason": message.extra})

@@ -7,7 +7,9 @@ from pathlib import Path
 from crawler.errors import UserError
 
 _MAC = "/Applications/{0}.app/Contents/MacOS/{0}"
-_WINDOWS_ROOTS = [os.environ[name] for name in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA") if name in os.environ]
+_WINDOWS_ROOTS = [
+    os.environ[name] for name in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA") if name in os.environ
+]
 _CHROMIUMS = [
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
     *("microsoft-edge", "microsoft-edge-stable", "msedge"),
@@ -42,5 +44,11 @@ def find_browser(named: str | None = None) -> str:
 def quiet_flags() -> list[str]:
     """For any Chromium that navlab starts: no traffic of its own. It refuses to run as root with its sandbox."""
     flags = ["--no-first-run", "--no-default-browser-check", "--disable-background-networking", "--disable-sync"]
-    flags += ["--disable-component-update", "--disable-quic", "--disable-extensions", "--password-store=basic", "--use-mock-keychain"]
+    flags += [
+        "--disable-component-update",
+        "--disable-quic",
+        "--disable-extensions",
+        "--password-store=basic",
+        "--use-mock-keychain",
+    ]
     return flags + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)

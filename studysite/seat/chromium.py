@@ -78,7 +78,9 @@ async def arrange(debugging_port: int) -> None:
             while not (screen := await call("Runtime.evaluate", expression=measure, returnByValue=True)):
                 await asyncio.sleep(0.1)  # The page was loading.
             site = await call("Target.createTarget", url=START_URL, newWindow=True)
-            for target, box in zip((page["id"], site["targetId"]), side_by_side(Box(*screen["result"]["value"])), strict=True):
+            for target, box in zip(
+                (page["id"], site["targetId"]), side_by_side(Box(*screen["result"]["value"])), strict=True
+            ):
                 window = (await call("Browser.getWindowForTarget", targetId=target))["windowId"]
                 await call("Browser.setWindowBounds", windowId=window, bounds={"windowState": "normal"})
                 await call("Browser.setWindowBounds", windowId=window, bounds=box._asdict())

@@ -52,7 +52,9 @@ def prepare(profile: Path, ticket: Ticket, relay_port: int, box: Box) -> None:
     lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in preferences.items())
     (profile / "user.js").write_text("".join(lines))
     window = dict(zip(("screenX", "screenY", "width", "height"), map(str, box), strict=True), sizemode="normal")
-    (profile / "xulstore.json").write_text(json.dumps({"chrome://browser/content/browser.xhtml": {"main-window": window}}))
+    (profile / "xulstore.json").write_text(
+        json.dumps({"chrome://browser/content/browser.xhtml": {"main-window": window}})
+    )
     trust = [certutil, "-A", "-d", f"sql:{profile}", "-n", "navlab", "-t", "C,,", "-i", str(ticket.ca_file())]
     for command in ([certutil, "-N", "--empty-password", "-d", f"sql:{profile}"], trust):
         if subprocess.run(command, capture_output=True).returncode:

@@ -28,10 +28,16 @@ def _free_port() -> int:
 def _commands(program: str, ticket: Ticket, folder: Path, relay_port: int, debugging_port: int) -> list[list[str]]:
     if not is_firefox(program):
         chromium.prepare(folder / "profile")
-        own = [f"--user-data-dir={folder / 'profile'}", f"--remote-debugging-port={debugging_port}", f"--app={ticket.url}"]
+        own = [
+            f"--user-data-dir={folder / 'profile'}",
+            f"--remote-debugging-port={debugging_port}",
+            f"--app={ticket.url}",
+        ]
         return [[program, *chromium.seat_flags(ticket, relay_port), *own]]
     commands = []
-    for name, url, box in zip(("question", "site"), (ticket.url, START_URL), side_by_side(firefox.screen()), strict=True):
+    for name, url, box in zip(
+        ("question", "site"), (ticket.url, START_URL), side_by_side(firefox.screen()), strict=True
+    ):
         firefox.prepare(folder / name, ticket, relay_port, box)
         commands.append([program, "--new-instance", "--profile", str(folder / name), url])
     return commands

@@ -64,7 +64,12 @@ class Agent:
 
     def _search(self, question: str, weights: dict[str, float]) -> bool:
         """People type a few of the question's words, and rarely the best ones."""
-        may_search_site = self._rules.treatment.search and self._world.has_search(self._site) and self.page and self.page in self._rules.site.scope
+        may_search_site = (
+            self._rules.treatment.search
+            and self._world.has_search(self._site)
+            and self.page
+            and self.page in self._rules.site.scope
+        )
         on_web = self._rules.treatment.browse == "web" and not (may_search_site and self._chance.random() < 0.25)
         if not on_web and not may_search_site:
             return False
@@ -84,7 +89,11 @@ class Agent:
         noticed = [link for link in links if self._chance.random() < noticing]
         self._spend(4 + _SECONDS_A_LINK * len(noticed))
         rated = [
-            (sum(weight for word, weight in weights.items() if word in terms(link.text)) + self._chance.gauss(0, _NOISE), link.url)
+            (
+                sum(weight for word, weight in weights.items() if word in terms(link.text))
+                + self._chance.gauss(0, _NOISE),
+                link.url,
+            )
             for link in noticed
             if link.url not in self._tried
         ]
@@ -111,7 +120,9 @@ class Agent:
             if steps % 10 == 0:
                 self._restart(question, weights)
                 floor = len(self._history)
-            elif (best := self._best_link(weights)) is None or (best[0] < 0.6 * self._history[-1].promise and self._chance.random() < 0.5):
+            elif (best := self._best_link(weights)) is None or (
+                best[0] < 0.6 * self._history[-1].promise and self._chance.random() < 0.5
+            ):
                 if len(self._history) > floor:
                     self._back()
                 else:

@@ -50,7 +50,9 @@ class Rehearsal:
 async def _play(server: str, codes: list[Code], pace: float, on_progress: Callable[[int], None]) -> list[ScriptedSeat]:
     async with stand_in_site() as home:
         await LabSession.objects.filter(pk=codes[0].session_id).aupdate(stand_in=home)
-        seats = [ScriptedSeat(server, str(code), home, pace, random.Random(number)) for number, code in enumerate(codes)]
+        seats = [
+            ScriptedSeat(server, str(code), home, pace, random.Random(number)) for number, code in enumerate(codes)
+        ]
         everyone = asyncio.gather(*(seat.take_part() for seat in seats))
         while not everyone.done():
             await asyncio.wait([everyone], timeout=0.5)
@@ -64,7 +66,9 @@ def rehearse(study: Study, count: int, server: str, pace: float, on_progress: Ca
         raise UserError(f"--seats must be between 1 and {MOST_SEATS}, and --pace between 0 and 600.")
     ticket = fetch_ticket(server)
     if not Seat.objects.filter(token=ticket.token).exists():
-        raise UserError(f"{ticket.server} serves other data. Run the rehearsal beside the server, with its NAVLAB_HOME.")
+        raise UserError(
+            f"{ticket.server} serves other data. Run the rehearsal beside the server, with its NAVLAB_HOME."
+        )
     replaced, name = drop_simulated(study), SESSION
     while study.sessions.filter(name=name).exists():  # A stand-in must never reach a session of real people.
         name += "+"
@@ -73,8 +77,13 @@ def rehearse(study: Study, count: int, server: str, pace: float, on_progress: Ca
     seats = asyncio.run(_play(ticket.server, codes, pace, lambda done: on_progress(done, total)))
 
     data = dataset(study, Cohort.SIMULATED)
-    labels = {str(person.code): person.label for person in study.participants.filter(session__name=name).select_related("code")}
-    stored = Counter(data.trials[["participant", "position", "answer", "evidence_url"]].itertuples(index=False, name=None))
+    labels = {
+        str(person.code): person.label
+        for person in study.participants.filter(session__name=name).select_related("code")
+    }
+    stored = Counter(
+        data.trials[["participant", "position", "answer", "evidence_url"]].itertuples(index=False, name=None)
+    )
     copies = [stored[labels[seat.code], *answer[:3]] for seat in seats for answer in seat.acknowledged]
     times = sorted(answer.seconds for seat in seats for answer in seat.acknowledged) or [0.0]
     cells = Counter(zip(data.participants["site"], data.participants["treatment"], strict=True))

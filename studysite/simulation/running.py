@@ -44,9 +44,13 @@ def simulate(
         crawls = {name: site.crawl for name, site in pages.items() if site.crawl}
         for name, site in design.sites.items():
             if name not in crawls:
-                raise UserError(f"The site {name} has no finished crawl. Run: navlab crawl {site.home} --name {site.crawl or 'NAME'}")
+                raise UserError(
+                    f"The site {name} has no finished crawl. Run: navlab crawl {site.home} --name {site.crawl or 'NAME'}"
+                )
             if not any(task.pages for task in design.tasks[name].values()):
-                raise UserError(f"No question gives answer `pages` for {name}, so a simulated participant cannot arrive anywhere.")
+                raise UserError(
+                    f"No question gives answer `pages` for {name}, so a simulated participant cannot arrive anywhere."
+                )
         world = World(design, crawls, [stack.enter_context(open_crawl(name)) for name in outside_crawls])
         replaced, began = drop_simulated(study), moment().plus(-design.time_limit)
         for number in range(participants):
@@ -77,7 +81,9 @@ def _reply(item: Item, mood: float, chance: random.Random) -> str:
 def _take_part(code: Code, world: World, pages: dict[str, SitePages], chance: random.Random, now: Moment) -> None:
     design = code.session.study.design
     person = enrol(code, now, chance.choice(design.strata.choices) if design.strata else "")
-    progress.reply(person, Stage.BEFORE, {str(item.id): _reply(item, 0.5, chance) for item in items(design, "before")}, now)
+    progress.reply(
+        person, Stage.BEFORE, {str(item.id): _reply(item, 0.5, chance) for item in items(design, "before")}, now
+    )
     with progress.changing(person, now) as person:
         person.holds = []
         progress.start(person, now)
@@ -90,7 +96,12 @@ def _take_part(code: Code, world: World, pages: dict[str, SitePages], chance: ra
         answers = set(map(page_of, task.pages))
         for visit in agent.look_for(task.text, answers.__contains__):
             if (at := now.plus(visit.seconds)).lab < deadline.lab:
-                fields = {"title": world.titles.get(visit.url, ""), "kind": visit.how, "blocked": visit.blocked, "key": str(len(events))}
+                fields = {
+                    "title": world.titles.get(visit.url, ""),
+                    "kind": visit.how,
+                    "blocked": visit.blocked,
+                    "key": str(len(events)),
+                }
                 events.append(event_at(rules, visit.url, visit.search, participant=person, at=at.at, **fields))
         if (now := now.plus(agent.seconds)).lab >= deadline.lab:
             now = deadline.plus(1)
@@ -104,4 +115,6 @@ def _take_part(code: Code, world: World, pages: dict[str, SitePages], chance: ra
             progress.rate_ease(person, trial.position, min(max(ease, 1), 7), now)
     Event.objects.bulk_create(events)
     mood = found / len(person.tasks)
-    progress.reply(person, Stage.AFTER, {str(item.id): _reply(item, mood, chance) for item in items(design, "after")}, now)
+    progress.reply(
+        person, Stage.AFTER, {str(item.id): _reply(item, mood, chance) for item in items(design, "after")}, now
+    )

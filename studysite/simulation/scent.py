@@ -34,7 +34,11 @@ class Index(Generic[Key]):
 
     def weights(self, words: frozenset[str]) -> dict[str, float]:
         """They sum to 1 over the words that occur at all."""
-        rarity = {word: math.log(1 + len(self._sizes) / len(self._holders[word])) for word in sorted(words) if word in self._holders}
+        rarity = {
+            word: math.log(1 + len(self._sizes) / len(self._holders[word]))
+            for word in sorted(words)
+            if word in self._holders
+        }
         total = sum(rarity.values())
         return {word: value / total for word, value in rarity.items()}
 

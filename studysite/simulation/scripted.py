@@ -47,7 +47,9 @@ class ScriptedSeat:
                         return answer.status, await answer.text()
             self.resent += 1
             await asyncio.sleep(self.chance.uniform(0.5, 1.5))
-        raise UserError(f"{'The proxy' if 'proxy' in options else self.server} did not answer for {GIVES_UP_AFTER} seconds.")
+        raise UserError(
+            f"{'The proxy' if 'proxy' in options else self.server} did not answer for {GIVES_UP_AFTER} seconds."
+        )
 
     async def _pulse(self) -> None:
         while True:
@@ -72,13 +74,19 @@ class ScriptedSeat:
         for box in page.css("form input"):
             name, kind = str(box.attributes["name"]), box.attributes.get("type")
             typed = self.code if name == "code" else f"rehearsal {self.chance.getrandbits(32)}"
-            values.setdefault(name, []).append(box.attributes.get("value") or "" if kind in ("hidden", "radio") else typed)
+            values.setdefault(name, []).append(
+                box.attributes.get("value") or "" if kind in ("hidden", "radio") else typed
+            )
         # All in one stratum, so that the cells should come out level.
-        return {name: choices[0] if name == "stratum" else self.chance.choice(choices) for name, choices in values.items()}
+        return {
+            name: choices[0] if name == "stratum" else self.chance.choice(choices) for name, choices in values.items()
+        }
 
     async def take_part(self) -> None:
         connector, jar = aiohttp.TCPConnector(ssl=upstream_tls()), aiohttp.CookieJar(unsafe=True)
-        async with aiohttp.ClientSession(connector=connector, cookie_jar=jar, timeout=aiohttp.ClientTimeout(30)) as self._client:
+        async with aiohttp.ClientSession(
+            connector=connector, cookie_jar=jar, timeout=aiohttp.ClientTimeout(30)
+        ) as self._client:
             while (given := await self._insist("POST", f"{self.server}/seat/new"))[0] == 429:
                 await asyncio.sleep(10)
             ticket = Ticket.from_json(self.server, given[1])
@@ -103,9 +111,13 @@ class ScriptedSeat:
                 url = await self._browse(ticket, url)
                 form["evidence"] = f"{url}?n={self.chance.getrandbits(32)}"
             began = time.perf_counter()
-            status, _ = await self._insist("POST", f"{self.server}/", data=form, headers={"Origin": self.server}, allow_redirects=False)
+            status, _ = await self._insist(
+                "POST", f"{self.server}/", data=form, headers={"Origin": self.server}, allow_redirects=False
+            )
             if status != 302:
                 advice = " Does it serve this same data folder?" if "code" in form else ""
                 raise UserError(f"{self.server} refused the {stage or 'code'} form with HTTP {status}.{advice}")
             if stage == "question":
-                self.acknowledged.append(Acknowledged(int(position), form.get("answer", ""), form["evidence"], time.perf_counter() - began))
+                self.acknowledged.append(
+                    Acknowledged(int(position), form.get("answer", ""), form["evidence"], time.perf_counter() - began)
+                )

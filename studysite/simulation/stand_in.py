@@ -13,7 +13,9 @@ async def _page(request: web.Request) -> web.Response:
     number = int(request.match_info.get("number", 0))
     links = "".join(f'<li><a href="/page/{(number * 7 + step) % _PAGES}">Page</a>' for step in range(1, 21))
     head = f'<meta charset="utf-8"><title>Stand-in page {number}</title><link rel="stylesheet" href="/style.css">'
-    return web.Response(text=f"<!doctype html><html><head>{head}</head><body><ul>{links}</ul>{_FILLER}", content_type="text/html")
+    return web.Response(
+        text=f"<!doctype html><html><head>{head}</head><body><ul>{links}</ul>{_FILLER}", content_type="text/html"
+    )
 
 
 async def _style(request: web.Request) -> web.Response:

@@ -70,7 +70,11 @@ def studies_using(crawl: str) -> list[Study]:
 def crawl_loss(name: str) -> str | None:
     """What deleting the crawl would destroy, if that needs a confirmation."""
     users = [study.name for study in studies_using(name)]
-    return f"the crawl {name}, and with it the structure and shortest paths in the report of {joined(users)}" if users else None
+    return (
+        f"the crawl {name}, and with it the structure and shortest paths in the report of {joined(users)}"
+        if users
+        else None
+    )
 
 
 def study_loss(study: Study) -> str | None:

@@ -64,7 +64,8 @@ def enrol(code: Code, now: Moment, stratum: str = "", cell: Cell | None = None) 
     )
     order = question_order(design, participant.turn, chance)
     Trial.objects.bulk_create(
-        Trial(participant=participant, question=question, position=position) for position, question in enumerate(order, 1)
+        Trial(participant=participant, question=question, position=position)
+        for position, question in enumerate(order, 1)
     )
     return participant
 
@@ -72,7 +73,10 @@ def enrol(code: Code, now: Moment, stratum: str = "", cell: Cell | None = None) 
 @transaction.atomic
 def start_preview(study: Study, cell: Cell, now: Moment) -> Seat:
     """A seat whose pilot participant is on the first question of this cell."""
-    for kind, name, known in (("site", cell.site, study.design.sites), ("treatment", cell.treatment, study.design.treatments)):
+    for kind, name, known in (
+        ("site", cell.site, study.design.sites),
+        ("treatment", cell.treatment, study.design.treatments),
+    ):
         if name not in known:
             raise UserError(f"The study {study.name} has no {kind} {name}. It has: {', '.join(known)}.")
     (code,) = issue_codes(study, PREVIEW_SESSION, 1, Cohort.PILOT)

@@ -24,7 +24,9 @@ class Report(NamedTuple):
 
 @transaction.atomic
 def store(reports: Sequence[Report]) -> None:
-    skews = dict(Seat.objects.filter(pk__in=[r.seat for r in reports if r.delay is not None]).values_list("pk", "clock_skew"))
+    skews = dict(
+        Seat.objects.filter(pk__in=[r.seat for r in reports if r.delay is not None]).values_list("pk", "clock_skew")
+    )
     events = []
     for report in reports:
         for event, _ in report.events:
@@ -33,7 +35,9 @@ def store(reports: Sequence[Report]) -> None:
             events.append(event)
     _supersede([(event, served) for report in reports for event, served in report.events if served])
     # The lock keeps an event from slipping in beside a withdrawal.
-    people = Participant.objects.filter(pk__in={event.participant_id for event in events}).exclude(status=Status.WITHDRAWN)
+    people = Participant.objects.filter(pk__in={event.participant_id for event in events}).exclude(
+        status=Status.WITHDRAWN
+    )
     present = set(people.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
     kept = [event for event in events if event.participant_id in present and event.kind != "frame"]
     Event.objects.bulk_create(kept, ignore_conflicts=True)

@@ -23,7 +23,9 @@ class Due(NamedTuple):
 
 def dues(participants: QuerySet[Participant]) -> list[Due]:
     """Unscored questions are paid too; practice questions are not."""
-    people = {person.pk: person for person in participants.select_related("code", "session").prefetch_related("version")}
+    people = {
+        person.pk: person for person in participants.select_related("code", "session").prefetch_related("version")
+    }
     correct = dict.fromkeys(people, 0)
     right = Trial.objects.filter(participant__in=participants, outcome=Outcome.CORRECT)
     for person, question in right.values_list("participant", "question"):

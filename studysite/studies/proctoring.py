@@ -13,7 +13,11 @@ MOST_ADDED_MINUTES = 240
 
 
 def record(subject: Participant | LabSession, who: str, kind: str, detail: str = "") -> None:
-    where = {"participant": subject, "session_id": subject.session_id} if isinstance(subject, Participant) else {"session": subject}
+    where = (
+        {"participant": subject, "session_id": subject.session_id}
+        if isinstance(subject, Participant)
+        else {"session": subject}
+    )
     Action.objects.create(study_id=subject.study_id, who=who, kind=kind, detail=detail, **where)
 
 

@@ -25,7 +25,11 @@ _SEEN_EVERY = timedelta(seconds=5)
 @contextmanager
 def changing(participant: Participant, now: Moment) -> Iterator[Participant]:
     with transaction.atomic():
-        fresh = Participant.objects.select_for_update(of=["self"], no_key=True).select_related("version").get(pk=participant.pk)
+        fresh = (
+            Participant.objects.select_for_update(of=["self"], no_key=True)
+            .select_related("version")
+            .get(pk=participant.pk)
+        )
         if _is_overdue(fresh, now):
             assert fresh.deadline is not None
             deadline = now.plus(fresh.deadline - now.lab)
@@ -159,7 +163,9 @@ def reply(participant: Participant, stage: str, values: Mapping[str, str], now: 
     """Store the questionnaire of this stage. An item left empty has no row."""
     with changing(participant, now) as person:
         if person.stage == stage and stage in (Stage.BEFORE, Stage.AFTER):
-            Reply.objects.bulk_create(Reply(participant=person, item=item, value=value) for item, value in values.items() if value)
+            Reply.objects.bulk_create(
+                Reply(participant=person, item=item, value=value) for item, value in values.items() if value
+            )
             person.stage = Stage.INSTRUCTIONS if stage == Stage.BEFORE else Stage.DONE
 
 

@@ -26,7 +26,10 @@ class Regraded(NamedTuple):
 
 def _without_keys(design: Design) -> Any:
     key = {"correct", "pages", "tolerance"}
-    hidden = {"questions": {"__all__": {"tolerance": True, "answers": {"__all__": key}}}, "sites": {"__all__": {"crawl"}}}
+    hidden = {
+        "questions": {"__all__": {"tolerance": True, "answers": {"__all__": key}}},
+        "sites": {"__all__": {"crawl"}},
+    }
     return design.model_dump(exclude=hidden), design.cells  # type: ignore[arg-type]
 
 
@@ -43,7 +46,10 @@ def key_changes(old: Design, new: Design) -> list[str]:
             for part in ("correct", "pages", "tolerance"):
                 before, after = getattr(task, part), getattr(new.tasks[site][question], part)
                 if before != after:
-                    texts = [(" | ".join(value) or "none") if isinstance(value, tuple) else value for value in (before, after)]
+                    texts = [
+                        (" | ".join(value) or "none") if isinstance(value, tuple) else value
+                        for value in (before, after)
+                    ]
                     changes.append(f"In the key of {question} on {site}, {part} changed from {texts[0]} to {texts[1]}.")
     return changes
 
@@ -75,7 +81,9 @@ def preview_regrade(study: Study, source: str) -> tuple[list[str], list[Regraded
 def regrade(study: Study, source: str, who: str) -> tuple[list[str], list[Regraded]]:
     study = locked(study)
     people = study.participants.filter(version=study.version)
-    list(people.select_for_update(no_key=True).order_by("pk").values_list("pk"))  # Nobody answers under the old key now.
+    list(
+        people.select_for_update(no_key=True).order_by("pk").values_list("pk")
+    )  # Nobody answers under the old key now.
     changes, regraded = preview_regrade(study, source)
     for change in regraded:
         person = change.trial.participant

@@ -79,5 +79,7 @@ def passes(tokens: Iterable[str]) -> dict[str, Pass]:
         may_log = status != Status.WITHDRAWN and (ended_at is None or now.at < ended_at + _LATE_EVENTS)
         is_live = deadline is not None and not is_over
         version, site, treatment = cell
-        found[token] = Pass(seat, is_live, is_over, participant if may_log else None, version, site, treatment, stand_in)
+        found[token] = Pass(
+            seat, is_live, is_over, participant if may_log else None, version, site, treatment, stand_in
+        )
     return found

@@ -62,15 +62,22 @@ def dataset(study: Study, cohort: str) -> Dataset:
         own_trials = defaultdict(list)
         for trial in Trial.objects.filter(participant__in=people).order_by("participant__number", "position"):
             own_trials[trial.participant_id].append(trial)
-        trials = tidy("trials", (_trial_row(by_key[key], trial, pages) for key, own in own_trials.items() for trial in own))
+        trials = tidy(
+            "trials", (_trial_row(by_key[key], trial, pages) for key, own in own_trials.items() for trial in own)
+        )
         views = tidy("views", _view_rows(people, by_key, own_trials, pages))
         graphs = {name: load_graph(site.crawl) for name, site in pages.items() if site.crawl}
     replies = Reply.objects.filter(participant__in=people).order_by("participant__number", "pk")
     questionnaire = tidy(
         "questionnaire",
-        ({"participant": by_key[r.participant_id].label, "item": r.item, "value": r.value, "cohort": cohort} for r in replies),
+        (
+            {"participant": by_key[r.participant_id].label, "item": r.item, "value": r.value, "cohort": cohort}
+            for r in replies
+        ),
     )
-    participants = tidy("participants", (_participant_row(due.participant) | {"payment": str(due.owed)} for due in owed))
+    participants = tidy(
+        "participants", (_participant_row(due.participant) | {"payment": str(due.owed)} for due in owed)
+    )
     participants = with_scores(participants, trials, design.skipped_time)
     participants["sus"] = participants["participant"].map(sus_scores(questionnaire)).astype(float)
     return Dataset(plan, participants, trials, views, questionnaire, graphs)
@@ -90,7 +97,9 @@ def _participant_row(person: Participant) -> dict[str, Any]:
 
 def _trial_row(person: Participant, trial: Trial, pages: dict[str, SitePages]) -> dict[str, Any]:
     evidence = typed_url(trial.evidence_url)
-    return {name: getattr(trial, name) for name in ("question", "seconds", "answer", "evidence_url", "position", "ease")} | {
+    return {
+        name: getattr(trial, name) for name in ("question", "seconds", "answer", "evidence_url", "position", "ease")
+    } | {
         "participant": person.label,
         "scored": person.tasks[trial.question].scored,
         "outcome": "" if trial.outcome == Outcome.OPEN else trial.outcome,
@@ -124,7 +133,10 @@ def view_rows(person: Participant, trials: list[Trial], events: Any, pages: Site
 
 
 def _view_rows(
-    people: QuerySet[Participant], by_key: dict[int, Participant], trials: dict[int, list[Trial]], pages: dict[str, SitePages]
+    people: QuerySet[Participant],
+    by_key: dict[int, Participant],
+    trials: dict[int, list[Trial]],
+    pages: dict[str, SitePages],
 ) -> Iterator[dict[str, Any]]:
     events = Event.objects.filter(participant__in=people).order_by("participant", "at", "pk")
     for key, own in groupby(events.iterator(), lambda event: event.participant_id):
@@ -179,10 +191,19 @@ def _plan(study: Study, cohort: str, pages: dict[str, SitePages]) -> Plan:
         fee_per_correct=str(design.payment.per_correct),
         codes_issued=Code.objects.filter(session__study=study, cohort=cohort).count(),
         sites={name: _site_plan(site, pages[name]) for name, site in design.sites.items()},
-        treatments={name: TreatmentPlan(browse=arm.browse, search=arm.search) for name, arm in design.treatments.items()},
+        treatments={
+            name: TreatmentPlan(browse=arm.browse, search=arm.search) for name, arm in design.treatments.items()
+        },
         questions=questions,
         items=[
-            ItemPlan(id=item.id or "", text=item.text or "", when=item.when, scale=item.scale, choices=list(item.choices), in_sus=bool(item.use))
+            ItemPlan(
+                id=item.id or "",
+                text=item.text or "",
+                when=item.when,
+                scale=item.scale,
+                choices=list(item.choices),
+                in_sus=bool(item.use),
+            )
             for item in items(design)
         ],
         skipped_time=design.skipped_time,
@@ -192,5 +213,6 @@ def _plan(study: Study, cohort: str, pages: dict[str, SitePages]) -> Plan:
         margin=design.no_worse_than.margin if design.no_worse_than else None,
         changes=[f"{action.at:%Y-%m-%d}: {action.detail}" for action in corrected]
         + [f"{page.taken_at:%Y-%m-%d}: The text of {page.url} had changed at {page.occasion}." for page in changed],
-        versions={"navlab": __version__, "python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+        versions={"navlab": __version__, "python": platform.python_version()}
+        | {name: version(name) for name in _LIBRARIES},
     )

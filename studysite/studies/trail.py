@@ -98,7 +98,9 @@ class _Browser:
             how = "search"
         previous = last or (self.views[-1] if self.views else None)
         # A new tab was opened from its referrer, whichever page was viewed last.
-        source = event.referrer if last is None and event.referrer in self._urls else previous.event.url if previous else ""
+        source = (
+            event.referrer if last is None and event.referrer in self._urls else previous.event.url if previous else ""
+        )
         tab.last = View(event, how, tab.number, source)
         self.views.append(tab.last)
         self._urls.add(event.url)

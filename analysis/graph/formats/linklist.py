@@ -25,7 +25,9 @@ def write(crawl: Crawl, path: Path) -> None:
     urls = [page.url for page in crawl.pages()]
     rows = ((urls[link.source], urls[link.target], link.text, link.region, link.rel) for link in crawl.links())
     # A site of one page has no link to name it in.
-    write_csv(path, ("source", "target", "text", "region", "rel"), rows if len(urls) > 1 else [(urls[0], "", "", "", "")])
+    write_csv(
+        path, ("source", "target", "text", "region", "rel"), rows if len(urls) > 1 else [(urls[0], "", "", "", "")]
+    )
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,9 @@ _MOST_LISTED = 5
 
 def _sides(test: pd.Series) -> tuple[str, str, str]:
     """What the two cells share, and then the higher one's and the lower one's own level."""
-    higher, lower = (cell.split(":") for cell in ((test["a"], test["b"]) if test["diff"] > 0 else (test["b"], test["a"])))
+    higher, lower = (
+        cell.split(":") for cell in ((test["a"], test["b"]) if test["diff"] > 0 else (test["b"], test["a"]))
+    )
     varied = test["factor"]
     return higher[1 - varied], higher[varied], lower[varied]
 
@@ -42,11 +44,18 @@ def _differences(results: Results) -> Iterator[Block]:
     if tests.empty:
         return
     means = success.comparison.cells.set_index("cell")["mean"]
-    ordered = found.assign(size=found["diff"].abs()).sort_values(["factor", "size"], ascending=[True, False], kind="stable")
+    ordered = found.assign(size=found["diff"].abs()).sort_values(
+        ["factor", "size"], ascending=[True, False], kind="stable"
+    )
     points = [_difference(test, means) for _, test in ordered.head(_MOST_LISTED).iterrows()]
     if len(found) > _MOST_LISTED:
-        points.append(f"{counted(len(found) - _MOST_LISTED, 'more pair')} differed. The table of Welch tests has them all.")
-    yield Points("What differed", points or [f"No difference passed its test, out of {counted(len(tests), 'planned comparison')}."])
+        points.append(
+            f"{counted(len(found) - _MOST_LISTED, 'more pair')} differed. The table of Welch tests has them all."
+        )
+    yield Points(
+        "What differed",
+        points or [f"No difference passed its test, out of {counted(len(tests), 'planned comparison')}."],
+    )
     open_tests = tests.drop(found.index)
     if open_tests.empty:
         return
@@ -70,7 +79,11 @@ def _trouble(results: Results) -> Iterator[Block]:
     tried, plan = results.attempts, results.data.plan
     texts = {question.id: question.texts for question in plan.questions}
     done = completion(tried[tried["scored"]], ["question", "site"])
-    hardest = done[done["completion"] < 1].sort_values(["completion", "seconds"], ascending=[True, False], kind="stable").head(3)
+    hardest = (
+        done[done["completion"] < 1]
+        .sort_values(["completion", "seconds"], ascending=[True, False], kind="stable")
+        .head(3)
+    )
     if len(hardest):
         yield Points(
             "The hardest questions",
@@ -110,7 +123,12 @@ def section(results: Results) -> Section:
             )
         )
     if faults := int(results.attempts["fault"].sum()):
-        blocks.append(Text(f"A site failed during {counted(faults, 'attempt')}, which may have slowed people down. They are listed under Participants.", "warning"))
+        blocks.append(
+            Text(
+                f"A site failed during {counted(faults, 'attempt')}, which may have slowed people down. They are listed under Participants.",
+                "warning",
+            )
+        )
     cells = success.comparison.cells
     if (cells["n"] > 0).sum() == 1:
         only = cells[cells["n"] > 0].iloc[0]

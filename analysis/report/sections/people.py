@@ -18,7 +18,13 @@ def _items(data: Dataset, when: str) -> Iterator[Block]:
             yield table(item.text, people.choice_counts(data, item), columns={"share": Column("Share", ".0%")})
         elif item.when == when and not item.scale:
             given = people.replies(data, item)
-            listed = table(item.text, given, "participant site treatment value", {"value": Column("Reply")}, is_folded=len(given) > 30)
+            listed = table(
+                item.text,
+                given,
+                "participant site treatment value",
+                {"value": Column("Reply")},
+                is_folded=len(given) > 30,
+            )
             yield or_else(listed, f"Nobody answered “{item.text}”.")
 
 
@@ -35,15 +41,24 @@ def section(results: Results) -> Section:
                 f"{counted(len(sample), 'person', 'people')} took part in {counted(sample['session'].nunique(), 'lab session')}{when}. "
                 f"The median participant spent {sample['minutes'].median():.1f} minutes on the scored questions and got "
                 f"{sample['correct'].median():g} right."
-                + (f" Asked “{data.plan.strata}”, they said: {joined(f'{name} ({n})' for name, n in strata.items())}." if len(strata) else "")
+                + (
+                    f" Asked “{data.plan.strata}”, they said: {joined(f'{name} ({n})' for name, n in strata.items())}."
+                    if len(strata)
+                    else ""
+                )
             )
         )
-    blocks += [table("From codes to participants analysed", people.flow(data)), table("Drop-out in each cell", people.drop_out(data))]
+    blocks += [
+        table("From codes to participants analysed", people.flow(data)),
+        table("Drop-out in each cell", people.drop_out(data)),
+    ]
     if len(noted := data.participants[data.participants["reason"] != ""]):
         blocks.append(table("Excluded or ended early", noted, "participant site treatment status reason"))
     if len(hit := results.attempts[results.attempts["fault"]]):
         note = "A page failed to load during these attempts. They stay in the analysis."
-        blocks.append(table("Attempts hit by a site fault", hit, "participant site treatment question outcome seconds", note=note))
+        blocks.append(
+            table("Attempts hit by a site fault", hit, "participant site treatment question outcome seconds", note=note)
+        )
     elif len(sample):
         blocks.append(Text("No attempt was hit by a site fault."))
     return Section("Participants", [*blocks, *_items(data, "before")])
@@ -55,6 +70,17 @@ def questionnaire(results: Results) -> Section:
         return Section("Questionnaire")
     blocks: list[Block] = []
     if any(item.in_sus for item in data.plan.items):
-        columns = {name: Column(title, ".1f") for name, title in (("mean", "Mean"), ("sd", "SD"), ("low", "95% low"), ("high", "95% high"))}
-        blocks.append(table("System Usability Scale", people.sus_by_cell(data), "cell n mean sd low high", columns, "From 0 to 100, for those who answered all ten items."))
+        columns = {
+            name: Column(title, ".1f")
+            for name, title in (("mean", "Mean"), ("sd", "SD"), ("low", "95% low"), ("high", "95% high"))
+        }
+        blocks.append(
+            table(
+                "System Usability Scale",
+                people.sus_by_cell(data),
+                "cell n mean sd low high",
+                columns,
+                "From 0 to 100, for those who answered all ten items.",
+            )
+        )
     return Section("Questionnaire", [*blocks, *_items(data, "after")])

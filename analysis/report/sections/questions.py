@@ -32,12 +32,20 @@ def section(results: Results) -> Section:
     tried, data = results.attempts, results.data
     if tried.empty:
         return Section("Questions")
-    order = [*dict.fromkeys([*(question.id for question in data.plan.questions if not question.practice), *tried["question"]])]
+    order = [
+        *dict.fromkeys(
+            [*(question.id for question in data.plan.questions if not question.practice), *tried["question"]]
+        )
+    ]
     by_site = in_design_order(completion(tried, ["question", "site"]), results)
     by_site = by_site.sort_values("question", key=lambda ids: ids.map(order.index), kind="stable")
-    overview = table("Completion of each question", by_site, "question site n completion low high", _COLUMNS, is_folded=True)
+    overview = table(
+        "Completion of each question", by_site, "question site n completion low high", _COLUMNS, is_folded=True
+    )
     note = "Of those who reached the question, over all treatments, with adjusted Wald intervals. The section on paths has each cell."
-    blocks: list[Block] = [Chart("Completion of each question", completion_chart(by_site, order, data.levels["site"]), overview, note)]
+    blocks: list[Block] = [
+        Chart("Completion of each question", completion_chart(by_site, order, data.levels["site"]), overview, note)
+    ]
     titles = Titles(data)
     if len(spots := trouble_spots(tried).head(_MOST_SPOTS)):
         spots = spots.assign(
@@ -46,11 +54,22 @@ def section(results: Results) -> Section:
         )
         names = {"title": Column("Page"), "page": Column("Address"), "to": Column("Most often to")}
         note = "A wrong turn is a click that brings the nearest answer page no closer."
-        blocks.append(table("Pages where people took wrong turns", spots, "site title page people attempts to", names, note))
+        blocks.append(
+            table("Pages where people took wrong turns", spots, "site title page people attempts to", names, note)
+        )
     unviewed = tried[tried["unviewed_evidence"]]
     if len(unviewed):
         note = "The participant cited an address that their log does not show."
-        blocks.append(table("Evidence that was never viewed", unviewed, "participant question outcome evidence_url", {"evidence_url": Column("Evidence")}, note, len(unviewed) > 10))
+        blocks.append(
+            table(
+                "Evidence that was never viewed",
+                unviewed,
+                "participant question outcome evidence_url",
+                {"evidence_url": Column("Evidence")},
+                note,
+                len(unviewed) > 10,
+            )
+        )
     else:
         blocks.append(Text("Every address given as evidence had been viewed by the participant who gave it."))
     return Section("Questions", blocks)
@@ -63,7 +82,9 @@ def _behaviour(name: str, found: Paths, title_of: Callable[[str], str]) -> Table
         ("Backed out of", found.backed_out_of, title_of),
         ("Searched for", found.queries, str),
     ]
-    rows = [(what, words(key), people) for what, counts, words in lists for key, people in counts.most_common(_MOST_LISTED)]
+    rows = [
+        (what, words(key), people) for what, counts, words in lists for key, people in counts.most_common(_MOST_LISTED)
+    ]
     return table(f"What people did: {name}", pd.DataFrame(rows, columns=["What", "Page or query", "People"]))
 
 
@@ -74,11 +95,24 @@ def _paths(results: Results, question: str, site: str, tried: pd.DataFrame, titl
     if not found.visits:
         yield Text(f"Nobody viewed a page for {name}.", "note")
         return
-    moves = [(title_of(a), title_of(b), move["people"], move["kind"]) for a, b, move in drawn_graph(found).edges(data=True)]
-    drawn = table(f"Clicks drawn: {name}", pd.DataFrame(moves, columns=["From", "To", "People", "Kind"]), is_folded=True)
+    moves = [
+        (title_of(a), title_of(b), move["people"], move["kind"]) for a, b, move in drawn_graph(found).edges(data=True)
+    ]
+    drawn = table(
+        f"Clicks drawn: {name}", pd.DataFrame(moves, columns=["From", "To", "People", "Kind"]), is_folded=True
+    )
     length = len(found.shortest) - 1
-    note = f"The shortest path takes {counted(length, 'click')}." if found.shortest else "The crawl gives no path to an answer page."
-    yield Chart(f"Paths: {name}", path_picture(found, title_of), drawn, f"{counted(found.people, 'person', 'people')} tried. {note}")
+    note = (
+        f"The shortest path takes {counted(length, 'click')}."
+        if found.shortest
+        else "The crawl gives no path to an answer page."
+    )
+    yield Chart(
+        f"Paths: {name}",
+        path_picture(found, title_of),
+        drawn,
+        f"{counted(found.people, 'person', 'people')} tried. {note}",
+    )
     if len((behaviour := _behaviour(name, found, title_of)).values):
         yield behaviour
 
@@ -96,13 +130,18 @@ def paths_section(results: Results) -> Section:
             f"reached an answer page by links and Back alone, {tried['lostness'].count():,} of {counted(len(tried), 'attempt')} here."
         )
     ]
-    measures = "site treatment n completion low high seconds skipped walks lostness directness" + " ease" * bool(tried["ease"].count())
+    measures = "site treatment n completion low high seconds skipped walks lostness directness" + " ease" * bool(
+        tried["ease"].count()
+    )
     by_question = dict(list(tried.groupby("question")))
     for question in data.plan.questions:
         if (own := by_question.get(question.id)) is None:
             continue
         cells = in_design_order(completion(own, ["question", "treatment", "site"]), results)
-        inner: list[Block] = [Text(next(iter(question.texts.values())), "quote"), table(f"Results for {question.id}", cells, measures, _COLUMNS)]
+        inner: list[Block] = [
+            Text(next(iter(question.texts.values())), "quote"),
+            table(f"Results for {question.id}", cells, measures, _COLUMNS),
+        ]
         for site in data.levels["site"]:
             if len(on_site := own[own["site"] == site]):
                 inner += _paths(results, question.id, site, on_site, titles)

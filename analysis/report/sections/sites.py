@@ -13,20 +13,65 @@ from analysis.results.ranks import ranks, structure_correlations
 def section(results: Results) -> Section:
     plan = results.data.plan
     sites = {name: site.figures for name, site in plan.sites.items() if site.figures}
-    blocks: list[Block] = [Text(f"{name} has no crawl, so its structure and paths are not measured.", "note") for name in plan.sites if name not in sites]
-    blocks += [Text(f"The crawl of {name} may have missed pages. {' '.join(site.gaps)}", "warning") for name, site in plan.sites.items() if site.gaps]
+    blocks: list[Block] = [
+        Text(f"{name} has no crawl, so its structure and paths are not measured.", "note")
+        for name in plan.sites
+        if name not in sites
+    ]
+    blocks += [
+        Text(f"The crawl of {name} may have missed pages. {' '.join(site.gaps)}", "warning")
+        for name, site in plan.sites.items()
+        if site.gaps
+    ]
     if not sites:
         return Section("Structure", blocks)
-    blocks.append(Points("", [f"{name}: {' '.join(plain_words(figures, plan.sites[name].content_figures))}" for name, figures in sites.items()]))
-    single = pd.DataFrame([{"site": name, "near": within(site["home_reachability"])} | {key: site.get(key) for key in SINGLE_FIGURES} for name, site in sites.items()])
-    columns = {key: Column(label, FORMATS.get(key, ",.0f")) for key, label in SINGLE_FIGURES.items()} | {"near": Column(f"Within {FEW_CLICKS} of home", ".1%")}
-    parts = pd.DataFrame([{"site": name} | {label: site["bow_tie"][part] for part, label in PART_NAMES.items()} for name, site in sites.items()])
+    blocks.append(
+        Points(
+            "",
+            [
+                f"{name}: {' '.join(plain_words(figures, plan.sites[name].content_figures))}"
+                for name, figures in sites.items()
+            ],
+        )
+    )
+    single = pd.DataFrame(
+        [
+            {"site": name, "near": within(site["home_reachability"])} | {key: site.get(key) for key in SINGLE_FIGURES}
+            for name, site in sites.items()
+        ]
+    )
+    columns = {key: Column(label, FORMATS.get(key, ",.0f")) for key, label in SINGLE_FIGURES.items()} | {
+        "near": Column(f"Within {FEW_CLICKS} of home", ".1%")
+    }
+    parts = pd.DataFrame(
+        [
+            {"site": name} | {label: site["bow_tie"][part] for part, label in PART_NAMES.items()}
+            for name, site in sites.items()
+        ]
+    )
     curves = reachability_table(sites)
     blocks += [
         table("Size of each site", single, "site pages links average_degree density compactness stratum", columns),
-        table("Distances in each site", single, "site average_distance median_distance diameter reachable_pairs near", columns, "In clicks, exactly, over all pairs of pages that a path joins."),
-        Chart("Reachability", reachability_chart(sites), table("Reachability", curves, columns={name: Column(name, ".0%") for name in list(curves)[1:]}, is_folded=True)),
-        Chart("Bow tie", bow_tie_bars(sites), table("Pages in each part of the bow tie", parts), "In the core, every page can reach every other. IN leads to it, and OUT is reached from it with no way back."),
+        table(
+            "Distances in each site",
+            single,
+            "site average_distance median_distance diameter reachable_pairs near",
+            columns,
+            "In clicks, exactly, over all pairs of pages that a path joins.",
+        ),
+        Chart(
+            "Reachability",
+            reachability_chart(sites),
+            table(
+                "Reachability", curves, columns={name: Column(name, ".0%") for name in list(curves)[1:]}, is_folded=True
+            ),
+        ),
+        Chart(
+            "Bow tie",
+            bow_tie_bars(sites),
+            table("Pages in each part of the bow tie", parts),
+            "In the core, every page can reach every other. IN leads to it, and OUT is reached from it with no way back.",
+        ),
     ]
     if len(plan.sites) > 1:
         note = (
@@ -35,6 +80,15 @@ def section(results: Results) -> Section:
             "sites that cannot be told apart share a rank. Matching ranks do not show that structure is the cause."
         )
         blocks.append(table("Ranks by success and by structure", ranks(results), note=note))
-        related = table("Structure against success, across sites", structure_correlations(results), note="Pearson’s r, with its number of sites and its interval.")
-        blocks.append(or_else(related, "No correlation between structure and success is given: that needs at least four sites with results."))
+        related = table(
+            "Structure against success, across sites",
+            structure_correlations(results),
+            note="Pearson’s r, with its number of sites and its interval.",
+        )
+        blocks.append(
+            or_else(
+                related,
+                "No correlation between structure and success is given: that needs at least four sites with results.",
+            )
+        )
     return Section("Structure", blocks)

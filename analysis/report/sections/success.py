@@ -23,7 +23,9 @@ def section(results: Results) -> Section:
     above = defaultdict(list)
     for test in success.significant.itertuples():
         above[test.a if test.diff > 0 else test.b].append(test.b if test.diff > 0 else test.a)
-    rates = {":".join(key): people.tolist() for key, people in success.rated.groupby(["site", "treatment"])["success_rate"]}
+    rates = {
+        ":".join(key): people.tolist() for key, people in success.rated.groupby(["site", "treatment"])["success_rate"]
+    }
     blocks: list[Block] = [
         Chart(
             "Success rate in each cell",
@@ -43,7 +45,9 @@ def section(results: Results) -> Section:
             "No Welch test can be computed.",
         ),
     ]
-    tukey = table("Tukey-Kramer tests", comparison.tukey, _RANGE, note="All pairs, assuming equal variances.", is_folded=True)
+    tukey = table(
+        "Tukey-Kramer tests", comparison.tukey, _RANGE, note="All pairs, assuming equal variances.", is_folded=True
+    )
     if comparison.tukey.empty:
         return Section("Success rates", [*blocks, Text("Tukey’s test cannot be computed.", "note")])
     # A chart of hundreds of pairs fits no page. Each part keeps its table.
@@ -67,9 +71,17 @@ def _guessing(results: Results) -> Iterator[Block]:
         yield Text("So the result without guessers is the result above.")
         return
     changed = len(success.disagreements)
-    yield Text(f"Without them, {counted(changed, 'verdict')} change{'s' * (changed == 1)}." if changed else "Without them, no verdict changes.", "warning" if changed else "")
+    yield Text(
+        f"Without them, {counted(changed, 'verdict')} change{'s' * (changed == 1)}."
+        if changed
+        else "Without them, no verdict changes.",
+        "warning" if changed else "",
+    )
     yield table("Success rates without guessers", success.without_guessers.cells, "cell n mean sd low high")
-    yield or_else(table("Welch tests without guessers", success.without_guessers.welch, _WELCH), "Without them, no Welch test can be computed.")
+    yield or_else(
+        table("Welch tests without guessers", success.without_guessers.welch, _WELCH),
+        "Without them, no Welch test can be computed.",
+    )
 
 
 def further_tests(results: Results) -> Section:
@@ -91,23 +103,41 @@ def further_tests(results: Results) -> Section:
             "The effect of the site within a treatment cannot be computed.",
         ),
         or_else(
-            table("Games-Howell tests", comparison.games_howell, "a b diff low high df p_adjusted", note="All pairs, allowing unequal variances.", is_folded=True),
+            table(
+                "Games-Howell tests",
+                comparison.games_howell,
+                "a b diff low high df p_adjusted",
+                note="All pairs, allowing unequal variances.",
+                is_folded=True,
+            ),
             "No Games-Howell test can be computed.",
         ),
     ]
     if success.ancova is not None:
         note = f"On the {counted(success.ancova_people, 'participant')} who answered that item."
-        blocks.append(or_else(table(f"ANCOVA, adjusted for {plan.covariate}", success.ancova, _ANOVA, note=note), f"Too few answered {plan.covariate} for an ANCOVA."))
+        blocks.append(
+            or_else(
+                table(f"ANCOVA, adjusted for {plan.covariate}", success.ancova, _ANOVA, note=note),
+                f"Too few answered {plan.covariate} for an ANCOVA.",
+            )
+        )
     if success.no_worse_than is not None:
         note = (
             f"One-sided Welch tests with a margin of {plan.margin:g} correct answers a minute. A bold row shows that A is "
             "less than the margin below B. Any other row leaves the question open."
         )
         limit = {"low": Column("One-sided 95% low", ".3f")}
-        tests = table(f"No worse than {plan.baseline}", success.no_worse_than, "a b diff low t df p p_adjusted", limit, note)
+        tests = table(
+            f"No worse than {plan.baseline}", success.no_worse_than, "a b diff low t df p p_adjusted", limit, note
+        )
         blocks.append(or_else(tests, "The “no worse than” test cannot be computed."))
     note = "Whether lab sessions differ, once the cells are allowed for. A small p suggests that something changed between them."
-    blocks.append(or_else(table("The effect of the lab session", success.session_effect, _ANOVA, note=note), "The lab sessions cannot be compared: that needs two or more, with some spread."))
+    blocks.append(
+        or_else(
+            table("The effect of the lab session", success.session_effect, _ANOVA, note=note),
+            "The lab sessions cannot be compared: that needs two or more, with some spread.",
+        )
+    )
     if len(success.identical_arms):
         note = "These cells are identical by design, so a bold row is a false alarm or a fault in the set-up."
         blocks.append(table("A/A check", success.identical_arms, _WELCH, note=note))

@@ -5,239 +5,371 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='LabSession',
+            name="LabSession",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100)),
-                ('holds_start', models.BooleanField(default=False)),
-                ('is_paused', models.BooleanField(default=False)),
-                ('stand_in', models.TextField(blank=True)),
-                ('pages_checked', models.BooleanField(default=False)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("holds_start", models.BooleanField(default=False)),
+                ("is_paused", models.BooleanField(default=False)),
+                ("stand_in", models.TextField(blank=True)),
+                ("pages_checked", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Server',
+            name="Server",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('url', models.TextField()),
-                ('proxy_port', models.PositiveIntegerField()),
-                ('beat', models.FloatField()),
-                ('downtime', models.FloatField(default=0)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("url", models.TextField()),
+                ("proxy_port", models.PositiveIntegerField()),
+                ("beat", models.FloatField()),
+                ("downtime", models.FloatField(default=0)),
             ],
         ),
         migrations.CreateModel(
-            name='Study',
+            name="Study",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=64, unique=True)),
-                ('draft', models.TextField(blank=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=64, unique=True)),
+                ("draft", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Job',
+            name="Job",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(max_length=20)),
-                ('subject', models.CharField(max_length=200)),
-                ('arguments', models.JSONField(default=dict)),
-                ('state', models.CharField(default='queued', max_length=10)),
-                ('task', models.CharField(blank=True, max_length=64)),
-                ('attempt', models.PositiveIntegerField(default=0)),
-                ('beat_at', models.DateTimeField(null=True)),
-                ('stop_asked', models.BooleanField(default=False)),
-                ('progress', models.JSONField(default=dict)),
-                ('result', models.JSONField(default=dict)),
-                ('error', models.TextField(blank=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=20)),
+                ("subject", models.CharField(max_length=200)),
+                ("arguments", models.JSONField(default=dict)),
+                ("state", models.CharField(default="queued", max_length=10)),
+                ("task", models.CharField(blank=True, max_length=64)),
+                ("attempt", models.PositiveIntegerField(default=0)),
+                ("beat_at", models.DateTimeField(null=True)),
+                ("stop_asked", models.BooleanField(default=False)),
+                ("progress", models.JSONField(default=dict)),
+                ("result", models.JSONField(default=dict)),
+                ("error", models.TextField(blank=True)),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('kind', 'subject'), name='one_job_a_subject')],
+                "constraints": [models.UniqueConstraint(fields=("kind", "subject"), name="one_job_a_subject")],
             },
         ),
         migrations.CreateModel(
-            name='Code',
+            name="Code",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('letters', models.CharField(max_length=20, unique=True)),
-                ('cohort', models.CharField(choices=[('real', 'Real'), ('pilot', 'Pilot'), ('simulated', 'Simulated')], max_length=10)),
-                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='codes', to='studies.labsession')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("letters", models.CharField(max_length=20, unique=True)),
+                (
+                    "cohort",
+                    models.CharField(
+                        choices=[("real", "Real"), ("pilot", "Pilot"), ("simulated", "Simulated")], max_length=10
+                    ),
+                ),
+                (
+                    "session",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="codes", to="studies.labsession"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Participant',
+            name="Participant",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('cohort', models.CharField(choices=[('real', 'Real'), ('pilot', 'Pilot'), ('simulated', 'Simulated')], max_length=10)),
-                ('number', models.PositiveIntegerField()),
-                ('site', models.CharField(max_length=64)),
-                ('treatment', models.CharField(max_length=64)),
-                ('stratum', models.TextField(blank=True)),
-                ('turn', models.PositiveIntegerField()),
-                ('consent_version', models.CharField(max_length=12)),
-                ('consented_at', models.DateTimeField()),
-                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('finished', 'Finished'), ('timed_out', 'Timed Out'), ('abandoned', 'Abandoned'), ('withdrawn', 'Withdrawn')], default='waiting', max_length=10)),
-                ('is_excluded', models.BooleanField(default=False)),
-                ('reason', models.TextField(blank=True)),
-                ('stage', models.CharField(choices=[('before', 'Before'), ('instructions', 'Instructions'), ('waiting_room', 'Waiting Room'), ('question', 'Question'), ('ease', 'Ease'), ('after', 'After'), ('done', 'Done')], max_length=12)),
-                ('position', models.PositiveIntegerField(default=0)),
-                ('allowed', models.FloatField()),
-                ('used', models.FloatField(default=0)),
-                ('running_since', models.FloatField(null=True)),
-                ('deadline', models.FloatField(db_index=True, null=True)),
-                ('holds', models.JSONField(default=list)),
-                ('started_at', models.DateTimeField(null=True)),
-                ('ended_at', models.DateTimeField(null=True)),
-                ('seen_at', models.DateTimeField()),
-                ('changed_at', models.DateTimeField(auto_now=True)),
-                ('paid', models.DecimalField(decimal_places=2, default=0, max_digits=15)),
-                ('code', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='participant', to='studies.code')),
-                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='participants', to='studies.labsession')),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='participants', to='studies.study')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "cohort",
+                    models.CharField(
+                        choices=[("real", "Real"), ("pilot", "Pilot"), ("simulated", "Simulated")], max_length=10
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("site", models.CharField(max_length=64)),
+                ("treatment", models.CharField(max_length=64)),
+                ("stratum", models.TextField(blank=True)),
+                ("turn", models.PositiveIntegerField()),
+                ("consent_version", models.CharField(max_length=12)),
+                ("consented_at", models.DateTimeField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("finished", "Finished"),
+                            ("timed_out", "Timed Out"),
+                            ("abandoned", "Abandoned"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("is_excluded", models.BooleanField(default=False)),
+                ("reason", models.TextField(blank=True)),
+                (
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("before", "Before"),
+                            ("instructions", "Instructions"),
+                            ("waiting_room", "Waiting Room"),
+                            ("question", "Question"),
+                            ("ease", "Ease"),
+                            ("after", "After"),
+                            ("done", "Done"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("position", models.PositiveIntegerField(default=0)),
+                ("allowed", models.FloatField()),
+                ("used", models.FloatField(default=0)),
+                ("running_since", models.FloatField(null=True)),
+                ("deadline", models.FloatField(db_index=True, null=True)),
+                ("holds", models.JSONField(default=list)),
+                ("started_at", models.DateTimeField(null=True)),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("seen_at", models.DateTimeField()),
+                ("changed_at", models.DateTimeField(auto_now=True)),
+                ("paid", models.DecimalField(decimal_places=2, default=0, max_digits=15)),
+                (
+                    "code",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="participant", to="studies.code"
+                    ),
+                ),
+                (
+                    "session",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="participants",
+                        to="studies.labsession",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="participants", to="studies.study"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Seat',
+            name="Seat",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('token', models.CharField(max_length=64, unique=True)),
-                ('is_revoked', models.BooleanField(default=False)),
-                ('uses_proxy', models.BooleanField(default=False)),
-                ('clock_skew', models.FloatField(null=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('code', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='seats', to='studies.code')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("token", models.CharField(max_length=64, unique=True)),
+                ("is_revoked", models.BooleanField(default=False)),
+                ("uses_proxy", models.BooleanField(default=False)),
+                ("clock_skew", models.FloatField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "code",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="seats", to="studies.code"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='PageText',
+            name="PageText",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('url', models.TextField()),
-                ('occasion', models.CharField(max_length=120)),
-                ('text', models.TextField()),
-                ('has_changed', models.BooleanField()),
-                ('taken_at', models.DateTimeField(auto_now_add=True)),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='page_texts', to='studies.study')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("url", models.TextField()),
+                ("occasion", models.CharField(max_length=120)),
+                ("text", models.TextField()),
+                ("has_changed", models.BooleanField()),
+                ("taken_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="page_texts", to="studies.study"
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='labsession',
-            name='study',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sessions', to='studies.study'),
+            model_name="labsession",
+            name="study",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="sessions", to="studies.study"
+            ),
         ),
         migrations.CreateModel(
-            name='Action',
+            name="Action",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('who', models.CharField(max_length=150)),
-                ('kind', models.CharField(max_length=20)),
-                ('detail', models.TextField(blank=True)),
-                ('at', models.DateTimeField(auto_now_add=True)),
-                ('session', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='actions', to='studies.labsession')),
-                ('participant', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='actions', to='studies.participant')),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='actions', to='studies.study')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("who", models.CharField(max_length=150)),
+                ("kind", models.CharField(max_length=20)),
+                ("detail", models.TextField(blank=True)),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "session",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="actions",
+                        to="studies.labsession",
+                    ),
+                ),
+                (
+                    "participant",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="actions",
+                        to="studies.participant",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="actions", to="studies.study"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-pk'],
+                "ordering": ["-pk"],
             },
         ),
         migrations.CreateModel(
-            name='Trial',
+            name="Trial",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('question', models.CharField(max_length=64)),
-                ('position', models.PositiveIntegerField()),
-                ('outcome', models.CharField(choices=[('not_reached', 'Not Reached'), ('open', 'Open'), ('correct', 'Correct'), ('wrong', 'Wrong'), ('skipped', 'Skipped'), ('timed_out', 'Timed Out')], default='not_reached', max_length=12)),
-                ('answer', models.TextField(blank=True)),
-                ('evidence_url', models.TextField(blank=True)),
-                ('ease', models.PositiveSmallIntegerField(null=True)),
-                ('used_before', models.FloatField(null=True)),
-                ('seconds', models.FloatField(null=True)),
-                ('opened_at', models.DateTimeField(null=True)),
-                ('participant', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='trials', to='studies.participant')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("question", models.CharField(max_length=64)),
+                ("position", models.PositiveIntegerField()),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("not_reached", "Not Reached"),
+                            ("open", "Open"),
+                            ("correct", "Correct"),
+                            ("wrong", "Wrong"),
+                            ("skipped", "Skipped"),
+                            ("timed_out", "Timed Out"),
+                        ],
+                        default="not_reached",
+                        max_length=12,
+                    ),
+                ),
+                ("answer", models.TextField(blank=True)),
+                ("evidence_url", models.TextField(blank=True)),
+                ("ease", models.PositiveSmallIntegerField(null=True)),
+                ("used_before", models.FloatField(null=True)),
+                ("seconds", models.FloatField(null=True)),
+                ("opened_at", models.DateTimeField(null=True)),
+                (
+                    "participant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="trials", to="studies.participant"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['position'],
+                "ordering": ["position"],
             },
         ),
         migrations.CreateModel(
-            name='Version',
+            name="Version",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('source', models.TextField()),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='versions', to='studies.study')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("source", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="versions", to="studies.study"
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='study',
-            name='version',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='studies.version'),
+            model_name="study",
+            name="version",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="studies.version"
+            ),
         ),
         migrations.AddField(
-            model_name='participant',
-            name='version',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='studies.version'),
+            model_name="participant",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="studies.version"
+            ),
         ),
         migrations.CreateModel(
-            name='Event',
+            name="Event",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(max_length=32)),
-                ('at', models.DateTimeField()),
-                ('kind', models.CharField(max_length=10)),
-                ('url', models.TextField()),
-                ('title', models.TextField(blank=True)),
-                ('referrer', models.TextField(blank=True)),
-                ('tab', models.CharField(blank=True, max_length=32)),
-                ('entry', models.CharField(blank=True, max_length=40)),
-                ('opens_tab', models.BooleanField(default=False)),
-                ('blocked', models.CharField(blank=True, max_length=16)),
-                ('fault', models.CharField(blank=True, max_length=16)),
-                ('search', models.CharField(blank=True, max_length=4)),
-                ('query', models.TextField(blank=True)),
-                ('participant', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='events', to='studies.participant')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32)),
+                ("at", models.DateTimeField()),
+                ("kind", models.CharField(max_length=10)),
+                ("url", models.TextField()),
+                ("title", models.TextField(blank=True)),
+                ("referrer", models.TextField(blank=True)),
+                ("tab", models.CharField(blank=True, max_length=32)),
+                ("entry", models.CharField(blank=True, max_length=40)),
+                ("opens_tab", models.BooleanField(default=False)),
+                ("blocked", models.CharField(blank=True, max_length=16)),
+                ("fault", models.CharField(blank=True, max_length=16)),
+                ("search", models.CharField(blank=True, max_length=4)),
+                ("query", models.TextField(blank=True)),
+                (
+                    "participant",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="studies.participant",
+                    ),
+                ),
             ],
             options={
-                'indexes': [models.Index(fields=['participant', 'at'], name='studies_eve_partici_a699f9_idx')],
-                'constraints': [models.UniqueConstraint(fields=('participant', 'key'), name='one_event_a_key')],
+                "indexes": [models.Index(fields=["participant", "at"], name="studies_eve_partici_a699f9_idx")],
+                "constraints": [models.UniqueConstraint(fields=("participant", "key"), name="one_event_a_key")],
             },
         ),
         migrations.CreateModel(
-            name='Reply',
+            name="Reply",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('item', models.CharField(max_length=64)),
-                ('value', models.TextField()),
-                ('participant', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='replies', to='studies.participant')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("item", models.CharField(max_length=64)),
+                ("value", models.TextField()),
+                (
+                    "participant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="replies", to="studies.participant"
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('participant', 'item'), name='one_reply_an_item')],
+                "constraints": [models.UniqueConstraint(fields=("participant", "item"), name="one_reply_an_item")],
             },
         ),
         migrations.AddConstraint(
-            model_name='labsession',
-            constraint=models.UniqueConstraint(fields=('study', 'name'), name='one_session_a_name'),
+            model_name="labsession",
+            constraint=models.UniqueConstraint(fields=("study", "name"), name="one_session_a_name"),
         ),
         migrations.AddConstraint(
-            model_name='trial',
-            constraint=models.UniqueConstraint(fields=('participant', 'position'), name='one_trial_a_position'),
+            model_name="trial",
+            constraint=models.UniqueConstraint(fields=("participant", "position"), name="one_trial_a_position"),
         ),
         migrations.AddConstraint(
-            model_name='version',
-            constraint=models.UniqueConstraint(fields=('study', 'number'), name='one_version_a_number'),
+            model_name="version",
+            constraint=models.UniqueConstraint(fields=("study", "number"), name="one_version_a_number"),
         ),
         migrations.AddConstraint(
-            model_name='participant',
-            constraint=models.UniqueConstraint(fields=('study', 'cohort', 'number'), name='one_participant_a_number'),
+            model_name="participant",
+            constraint=models.UniqueConstraint(fields=("study", "cohort", "number"), name="one_participant_a_number"),
         ),
     ]
