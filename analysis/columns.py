@@ -19,7 +19,8 @@ TABLES: dict[str, dict[str, Column]] = {
         "treatment": Column(str, "The treatment assigned"),
         "status": Column(
             str,
-            "waiting, running, finished, timed_out, abandoned, withdrawn or excluded; finished and timed_out are analysed",
+            "waiting, running, finished, timed_out, abandoned, withdrawn or excluded; finished and timed_out are "
+            "analysed",
         ),
         "correct": Column(int, "Correct answers to scored questions"),
         "minutes": Column(float, "Time on scored questions, without pauses"),

@@ -48,7 +48,7 @@ class Dataset:
     @property
     def levels(self) -> dict[str, Any]:
         """The design's sites and treatments in order, then any that only an earlier version of it had."""
-        planned = {"site": self.plan.sites, "treatment": self.plan.treatments}
+        planned: dict[str, Iterable[str]] = {"site": self.plan.sites, "treatment": self.plan.treatments}
         return {factor: list(dict.fromkeys([*names, *self.analysed[factor]])) for factor, names in planned.items()}
 
     def write(self, folder: Path) -> None:

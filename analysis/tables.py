@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -104,13 +104,19 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def read_columns(path: Path, names: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
-    """The named columns, below whichever row is their header. An optional column that is absent reads as empty."""
+def read_columns(
+    path: Path, names: Sequence[str], optional: Sequence[str] = (), synonyms: Mapping[str, str] | None = None
+) -> list[Row]:
+    """The named columns, below whichever row is their header. An optional column that is absent reads as empty.
+
+    `synonyms` gives the column that another heading stands for. Both are written as their `column_key`.
+    """
     rows = read_rows(path, names)
     wanted = [column_key(name) for name in names]
     above = []
     for header in islice(rows, _HEADER_SEARCH):
         keys = [column_key(cell) for cell in header.cells]
+        keys = [key if (meant := (synonyms or {}).get(key, key)) in keys else meant for key in keys]
         if set(wanted) <= set(keys):
             break
         above.append(header)
@@ -120,8 +126,8 @@ def read_columns(path: Path, names: Sequence[str], optional: Sequence[str] = ())
         best = max(above, key=lambda row: (len({*map(column_key, row.cells)} & {*wanted}), sum(map(bool, row.cells))))
         missing = [name for name, key in zip(names, wanted, strict=True) if key not in map(column_key, best.cells)]
         raise UserError(f"{path} has no column {listed(missing)}. Line {best.line} has: {listed(best.cells)}.")
-    for name, key in zip(names, wanted, strict=True):
-        if keys.count(key) > 1:
+    for name in [*names, *optional]:
+        if keys.count(column_key(name)) > 1:
             raise UserError(f"{path}, line {header.line}: two columns are named {name}. Rename one of them.")
     places = [keys.index(key) if key in keys else len(keys) for key in map(column_key, [*names, *optional])]
     picked = []

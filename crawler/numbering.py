@@ -17,7 +17,7 @@ def number_pages(db: sqlite3.Connection) -> int:
     finals = _finals(db)
     urls = {id: shown(href) for id, href in db.execute("SELECT id, href FROM urls WHERE state IN ('html', 'document')")}
     numbers: dict[int, int] = {}
-    pages = []
+    pages: list[tuple[int, int, str, int, int | None]] = []
     level: dict[int, int | None] = {finals[HOME_ID]: None} if finals and finals[HOME_ID] in urls else {}
     unseen = {id for id in urls if finals[id] == id}
     in_graph = frozenset(unseen)

@@ -3,7 +3,7 @@
 import shlex
 import sqlite3
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from crawler import store, traps
@@ -63,8 +63,8 @@ class Summary:
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any]) -> "Summary":
-        lists = {"gaps": [Gap(**gap) for gap in stored["gaps"]], "cuts": [Cut(**cut) for cut in stored["cuts"]]}
-        return cls(**stored | lists)
+        gaps, cuts = [Gap(**gap) for gap in stored["gaps"]], [Cut(**cut) for cut in stored["cuts"]]
+        return replace(cls(**stored), gaps=gaps, cuts=cuts)
 
 
 def summarise(db: sqlite3.Connection, spec: CrawlSpec, links: int, stopped: bool) -> Summary:

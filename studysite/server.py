@@ -102,10 +102,11 @@ def serve(host: str, port: int, proxy_port: int | None, on_ready: Callable[[Addr
     if not proxy.is_ready.wait(60):
         raise UserError("The proxy did not start.")
     Child("studysite.jobs", crawls)
-    clock.announce(addresses.url, addresses.proxy_port)
+    clock.announce(addresses.url, addresses.for_seats, addresses.proxy_port)
     clock.beat()
-    _every(clock.BEAT_SECONDS, lambda: proxy.is_ready.is_set() and clock.beat())
-    _every(2, lambda: (settle_overdue(clock.moment()), check_new_sessions()))
+    _every(clock.BEAT_SECONDS, lambda: clock.beat() if proxy.is_ready.is_set() else None)
+    _every(2, lambda: settle_overdue(clock.moment()))
+    _every(2, check_new_sessions)
     asyncio.run(_serve_pages(application, web, lambda: on_ready(addresses)))
 
 

@@ -74,6 +74,18 @@ def bow_tie_rows(sites: Sequence[dict[str, Any]]) -> list[FigureRow]:
     ]
 
 
+def change_rows(figures: Sequence[dict[str, Any]]) -> list[tuple[str, ...]]:
+    """From the records of `Change.figures`: each figure's name, its two values and their difference."""
+    return [
+        (
+            (SINGLE_FIGURES | PART_NAMES)[row["figure"]],
+            *(figure_text(row["figure"], row.get(side)) for side in ("before", "after")),
+            figure_text(row["figure"], row.get("change"), "+"),
+        )
+        for row in figures
+    ]
+
+
 def plain_words(figures: dict[str, Any], content: dict[str, Any] | None = None) -> list[str]:
     pages, curve = figures["pages"], figures["home_reachability"]
     if "average_distance" not in figures:

@@ -1,4 +1,4 @@
-"""The look that every chart shares. Series differ in shape as well as colour, so they survive grey and colour blindness."""
+"""The look that every chart shares. Series differ in shape as well as colour, for grey print and colour blindness."""
 
 import io
 import re
@@ -79,6 +79,7 @@ def stamped(svg: str, words: str) -> str:
     box = re.search(r'width="[^"]*" height="[^"]*" viewBox="0 0 ([\d.]+) ([\d.]+)"', svg)
     assert box is not None
     width, height = float(box[1]), float(box[2]) + 14
-    label = f'<text x="{width - 4}" y="-4" text-anchor="end" fill="{AMBER}" style="font: bold 9px sans-serif">{words}</text></svg>'
+    style = f'text-anchor="end" fill="{AMBER}" style="font: bold 9px sans-serif"'
+    label = f'<text x="{width - 4}" y="-4" {style}>{words}</text></svg>'
     frame = f'width="{width}pt" height="{height}pt" viewBox="0 -14 {width} {height}"'
     return svg.replace(box[0], frame, 1).replace("</svg>", label)

@@ -55,7 +55,8 @@ def path_picture(paths: Paths, title_of: Callable[[str], str]) -> str:
             on_path = page in paths.shortest
             fill, edge = ACCENT if is_answer else "#e7f1f8" if on_path else "white", ACCENT if on_path else SOFT
             axes.fill_between([x - half, x + half], y - 0.39, y + 0.39, fc=fill, ec=edge, lw=1.4 if on_path else 0.7)
-            words = f"{wrapped(title_of(page), letters, 3 if letters < 18 else 2)}\n{counted(paths.visits[page], 'person', 'people')}"
+            title = wrapped(title_of(page), letters, 3 if letters < 18 else 2)
+            words = f"{title}\n{counted(paths.visits[page], 'person', 'people')}"
             axes.text(x, y, words, ha="center", va="center", fontsize=7.3, color="white" if is_answer else INK)
         for source, page, move in graph.edges(data=True):
             one, other = graph.nodes[source], graph.nodes[page]

@@ -122,8 +122,8 @@ def bow_tie_picture(figures: Figures) -> str:
             "", (3.4, -1.05), (-3.4, -1.05), arrowprops=arrow | {"connectionstyle": "arc3,rad=0.16", "color": SOFT}
         )
         axes.annotate("", (-2.7, 1.55), (-3.4, 1.02), arrowprops=arrow | {"color": SOFT})
-        for part, place in (("tubes", (0, -1.85)), ("tendrils", (-1.7, 1.62)), ("disconnected", (2.6, 1.62))):
-            axes.text(*place, f"{PART_NAMES[part]}: {counts[part]:,}", ha="center", va="center")
+        for part, x, y in (("tubes", 0, -1.85), ("tendrils", -1.7, 1.62), ("disconnected", 2.6, 1.62)):
+            axes.text(x, y, f"{PART_NAMES[part]}: {counts[part]:,}", ha="center", va="center")
         axes.set(xlim=(-4.5, 4.5), ylim=(-2.05, 1.85), aspect="equal")
         axes.axis("off")
         return chart.svg()

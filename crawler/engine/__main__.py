@@ -1,4 +1,4 @@
-"""The child process of `crawler.child`: credentials and limits on the first line of input, and a stop when the input closes."""
+"""The child of `crawler.child`. Its input's first line gives credentials and limits, and the input's end stops it."""
 
 import json
 import os

@@ -35,7 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     url, credentials = parse_start(options.url)
     given = {field.name: value for field in fields(CrawlSpec) if (value := getattr(options, field.name)) is not None}
-    spec = CrawlSpec(**given | {"url": url})
+    given["url"] = url
+    spec = CrawlSpec(**given)
     path = crawl_path(options.name)
     data_folder("crawls")
     # A crawl that was killed in its first moment left no file, and resuming it means starting it.

@@ -24,9 +24,8 @@ def run(options: Namespace) -> None:
         for url in addresses.for_seats:
             say(f"  At each seat:  navlab seat {url}")
         if needs_first_account():
-            say(
-                f"\nCreate your account here, or with `navlab user add NAME`:\n  {addresses.url}/console/setup?key={link_key('setup')}"
-            )
+            say("\nCreate your account here, or with `navlab user add NAME`:")
+            say(f"  {addresses.url}/console/setup?key={link_key('setup')}")
         say("\nPress Ctrl-C to stop.")
 
     serve(options.host, options.port, options.proxy_port, welcome, options.crawls)

@@ -4,9 +4,9 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.graph import Change, Structure, compare_crawls, structure
-from analysis.graph.figures import SINGLE_FIGURES
+from analysis.graph.figures import records
 from analysis.graph.measures import TAIL_BREAK
-from analysis.graph.wording import PART_NAMES, bow_tie_rows, figure_rows, figure_text, plain_words, within
+from analysis.graph.wording import bow_tie_rows, change_rows, figure_rows, plain_words, within
 from analysis.safecsv import write_frame
 from crawler.crawl import Crawl
 from crawler.home import crawl_names
@@ -77,15 +77,7 @@ def _describe(result: Structure) -> None:
 
 
 def _describe_change(before: str, after: str, change: Change) -> None:
-    names = SINGLE_FIGURES | PART_NAMES
-    print_table(
-        "Figures",
-        ["", before, after, "Change"],
-        [
-            (names[name], figure_text(name, old), figure_text(name, new), figure_text(name, difference, "+"))
-            for name, old, new, difference in change.figures.itertuples(index=False)
-        ],
-    )
+    print_table("Figures", ["", before, after, "Change"], change_rows(records(change.figures)))
     for name, table in change.lists().items():
         _print_first(name.replace("_", " ").capitalize(), table.drop(columns="title", errors="ignore"))
     if bias := change.coverage_bias:

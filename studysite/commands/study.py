@@ -26,7 +26,8 @@ def run(options: Namespace) -> None:
 
     for problem in Document(source).locate([*doubts(design), *crawl_warnings(design)]):
         note(f"Warning: {options.file}, {problem}")
-    size = f"{counted(len(design.sites), 'site')}, {counted(len(design.treatments), 'treatment')}, {counted(len(design.questions), 'question')}"
+    counts = {"site": len(design.sites), "treatment": len(design.treatments), "question": len(design.questions)}
+    size = ", ".join(counted(count, name) for name, count in counts.items())
     if options.action == "check":
         say(f"{options.file} is a valid study: {size}.")
     elif options.action == "load":

@@ -107,6 +107,21 @@ class Editor:
             else:
                 container[_key(container, place[-1])] = _styled(value)
 
+    def replace(self, place: Place, value: Any, keep: int = 0) -> None:
+        """Unlike `put`, drops a dict's other keys. A dict left empty goes too, unless it is within `keep` steps."""
+        old = part(self.data, *place)
+        if isinstance(value, dict) and isinstance(old, dict):
+            value = dict.fromkeys(old) | value
+        self.put(place, value)
+        for depth in range(len(place) - 1, keep, -1):
+            if part(self.data, *place[:depth]) == {}:
+                self.remove(place[:depth])
+
+    def remove(self, place: Place) -> None:
+        container = part(self.data, *place[:-1])
+        if isinstance(container, list) or isinstance(container, dict) and place[-1] in container:
+            del self._container(place[:-1], dict)[place[-1]]
+
     def append(self, place: Place, value: Any) -> None:
         self._container(place, list).append(_styled(value))
 

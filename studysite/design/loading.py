@@ -68,7 +68,7 @@ class Document:
             reason = getattr(error, "problem", None) or str(error).splitlines()[0]
             hint = f" (in what begins on line {begun.line + 1})" if begun else ""
             raise DesignError([Problem(mark.line + 1 if mark else 1, (), f"not valid YAML: {reason}{hint}")]) from None
-        self.data = self._plain(root, ()) if root else None
+        self.data: Any = self._plain(root, ()) if root else None
         if not isinstance(self.data, dict):
             raise DesignError([Problem(1, (), "expected the keys name, time_limit, sites, treatments and questions")])
 
@@ -81,7 +81,7 @@ class Document:
         if isinstance(node, SequenceNode):
             return [self._plain(child, (*place, index)) for index, child in enumerate(node.value)]
         if not isinstance(node, MappingNode):
-            return None if node.value in ("", "~") and not node.style else node.value
+            return None if node.value in ("", "~") and not getattr(node, "style", None) else node.value
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key, child in node.value:

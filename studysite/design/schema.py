@@ -81,7 +81,7 @@ class Key(Part):
     correct: Texts = ()
     pages: Texts = ()
     choices: Texts = ()
-    tolerance: Decimal | None = Field(None, ge=0)
+    tolerance: Decimal | None = Field(default=None, ge=0)
 
 
 class Question(Part):
@@ -122,7 +122,7 @@ class Item(Part):
 
 
 class Payment(Part):
-    currency: str = Field("", max_length=12)
+    currency: str = Field(default="", max_length=12)
     flat: Money = Decimal("0.00")
     per_correct: Money = Decimal("0.00")
 

@@ -5,8 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from django.core.files.storage import default_storage
-
+from analysis.graph.formats import write_graph
 from analysis.replication import write_export
 from analysis.report import build_report
 from crawler.home import data_folder
@@ -15,7 +14,7 @@ from studysite.jobs.printing import write_report
 from studysite.studies.catalogue import find_study, reports_folder
 from studysite.studies.freshness import data_stamp
 from studysite.studies.models import Study
-from studysite.studies.shelf import upload
+from studysite.studies.shelf import open_crawl, upload
 from studysite.studies.tables import dataset
 
 
@@ -39,7 +38,12 @@ def prepare(lease: Lease) -> dict[str, Any]:
     withdrawn = study.participants.filter(status="withdrawn")
     before, result = withdrawn.count(), make(study, cohort, suffix)
     # Someone who withdrew meanwhile must not live on in this file.
-    is_kept = withdrawn.count() == before and lease.write(result=result)
-    if unused := lease.job.result.get("file") if is_kept else result["file"]:
-        default_storage.delete(unused)
-    return result
+    return lease.keep_file(result, withdrawn.count() == before)
+
+
+def graph(lease: Lease) -> dict[str, Any]:
+    name, suffix = lease.job.subject.split("/")
+    with open_crawl(name) as crawl, tempfile.TemporaryDirectory(dir=data_folder("work")) as folder:
+        path = Path(folder) / f"graph.{suffix}"
+        write_graph(crawl, path)
+        return lease.keep_file({"file": upload(path, f"graphs/{name}"), "stamp": crawl.ended_at})

@@ -4,6 +4,7 @@ import os
 from datetime import timedelta
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
@@ -67,6 +68,12 @@ class Lease:
         """Also renews the lease."""
         self.is_lost = not self._own.update(beat_at=Now(), **fields)
         return not self.is_lost
+
+    def keep_file(self, result: dict[str, Any], is_wanted: bool = True) -> dict[str, Any]:
+        """Record a result that names a stored file, and delete whichever file that leaves unused."""
+        if unused := self.job.result.get("file") if is_wanted and self.write(result=result) else result["file"]:
+            default_storage.delete(unused)
+        return result
 
     @property
     def should_stop(self) -> bool:

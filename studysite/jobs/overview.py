@@ -34,8 +34,8 @@ def crawl_state(name: str) -> CrawlState:
     try:
         with open_crawl(name) as crawl:
             url, status, progress, summary = crawl.spec.url, crawl.status, crawl.progress, crawl.summary
-    except (UserError, OSError) as error:
-        return CrawlState(name, "", "failed", error=str(error))
+    except (UserError, OSError) as unreadable:
+        return CrawlState(name, "", "failed", error=str(unreadable))
     if job and job.is_active:
         progress = job.progress or progress
         return CrawlState(name, url, job.state, progress["pages"], progress["waiting"])

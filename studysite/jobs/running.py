@@ -18,6 +18,8 @@ from studysite.studies.models import Job
 _WORK = {
     "crawl": "crawls.crawl",
     "figures": "figures.measure",
+    "comparison": "figures.compare",
+    "graph": "downloads.graph",
     "download": "downloads.prepare",
     "preflight": "checks.preflight",
     "pages": "checks.keep_pages",

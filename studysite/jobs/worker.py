@@ -17,10 +17,16 @@ _log = logging.getLogger(__name__)
 
 
 def _slot(queue: str) -> None:
-    options = {"batch": False, "startup_delay": False, "max_tasks": None, "backend_name": "default"}
     worker = Worker(
-        queue_names=[queue], excluded_queue_names=[], interval=_POLL_SECONDS, worker_id=secrets.token_hex(8), **options
-    )  # type: ignore[arg-type]
+        queue_names=[queue],
+        excluded_queue_names=[],
+        interval=_POLL_SECONDS,
+        worker_id=secrets.token_hex(8),
+        batch=False,
+        startup_delay=False,
+        max_tasks=None,
+        backend_name="default",
+    )
     while True:
         try:
             worker.run()

@@ -28,7 +28,7 @@ def submitted(form: SearchForm) -> str:
 
 
 async def surroundings(fetcher: Fetcher, rules: Rules, pages: Sequence[Fetched]) -> list[Fetched]:
-    """The search pages that these pages lead to, and the site's scripts on both: an index file is named in one of them."""
+    """The search pages that these pages lead to, and the site's scripts on both: one of them names any index file."""
     actions = dict.fromkeys(form.action for page in pages if page.page for form in page.page.forms)
     more = [await fetcher.get(url) for url in list(actions)[:2] if url in rules.site.scope]
     scripts = dict.fromkeys(
@@ -108,7 +108,8 @@ def check_search(name: str, rules: Rules, crawl: Crawl | None, fetched: Sequence
         yield Finding(
             "fault",
             name,
-            f"A search form escapes the rules: {first.method.upper()} {first.action}{more}. Try: {proposal(escaping, in_page, fetched)}",
+            f"A search form escapes the rules: {first.method.upper()} {first.action}{more}. Try: "
+            f"{proposal(escaping, in_page, fetched)}",
         )
     else:
         yield Finding("ok", name, "No search form escapes the rules." if forms else "No search form was found.")

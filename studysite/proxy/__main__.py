@@ -11,10 +11,10 @@ from studysite.database import open_database
 async def _serve(listening: socket.socket, web_port: int) -> None:
     from django.conf import settings
 
-    from studysite.proxy.app import Proxy
     from studysite.certificates import Authority
-    from studysite.proxy.listener import Listener
+    from studysite.proxy.app import Proxy
     from studysite.proxy.gate import Gate
+    from studysite.proxy.listener import Listener
     from studysite.proxy.log import Log
     from studysite.proxy.upstream import Upstream
 

@@ -12,7 +12,7 @@ _ABSOLUTE = re.compile(r"(https?)://([^/\\?#@]+)(/.*)?", re.I | re.S)
 
 
 class Exchange:
-    """`url` is the address as a browser resolves it, or None if there is none. `wire_url` has the path as it was sent."""
+    """`url` is the address as a browser resolves it, or None. `wire_url` has the path as it was sent."""
 
     def __init__(
         self, scope: Any, receive: Callable[[], Awaitable[Any]], send: Callable[[Any], Awaitable[None]]

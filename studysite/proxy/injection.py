@@ -17,7 +17,8 @@ RECORDER = re.sub(r"(?m)^\s*(//.*\n)?", "", Path(__file__).with_name("recorder.j
 
 _TAG_REST = r"""(?:[^>"']|"[^"]*"|'[^']*')*+>"""
 _PROLOGUE = re.compile(
-    rf"(?:\ufeff|\xef\xbb\xbf)?(?:[ \t\r\n\f]+|<!--.*?-->|<\?[^>]*>|<!doctype[^>]*>|<html(?=[\s>]){_TAG_REST})*+(?:<head(?=[\s>]){_TAG_REST})?",
+    rf"(?:\ufeff|\xef\xbb\xbf)?(?:[ \t\r\n\f]+|<!--.*?-->|<\?[^>]*>|<!doctype[^>]*>|<html(?=[\s>]){_TAG_REST})*+"
+    rf"(?:<head(?=[\s>]){_TAG_REST})?",
     re.I | re.S,
 )
 # Scripts and comments are matched only so that what they hold is passed over.
@@ -77,7 +78,7 @@ class Injection:
         return _CONTENT.sub(widened, match[1], count=1)
 
     def in_page(self, start: bytes, headers: Headers) -> tuple[bytes, Headers]:
-        """`start` holds at least the page's head. Latin-1 leaves the bytes of every ASCII-based encoding as they are."""
+        """`start` holds at least the page's head. Latin-1 keeps the bytes of every ASCII-based encoding."""
         codec = _WIDE.get(start[:2], "latin-1")
         whole = len(start) if codec == "latin-1" else len(start) // 2 * 2
         text = start[:whole].decode(codec, "surrogatepass")
@@ -93,6 +94,5 @@ class Injection:
         prologue = _PROLOGUE.match(text)
         assert prologue is not None
         text = prologue[0] + self.markup + _META.sub(self._in_meta, text[prologue.end() :])
-        return text.encode(codec, "surrogatepass" if codec != "latin-1" else "xmlcharrefreplace") + start[
-            whole:
-        ], self.in_headers(headers)
+        encoded = text.encode(codec, "surrogatepass" if codec != "latin-1" else "xmlcharrefreplace")
+        return encoded + start[whole:], self.in_headers(headers)

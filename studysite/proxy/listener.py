@@ -16,8 +16,8 @@ from hypercorn.config import Config
 from hypercorn.typing import LifespanState
 
 from crawler.urls import resolve, split
-from studysite.proxy import http2
 from studysite.certificates import Authority
+from studysite.proxy import http2
 
 CHALLENGE = 'Basic realm="navlab seat"'
 _MOST_HEAD = 256 * 1024

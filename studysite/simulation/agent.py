@@ -75,7 +75,8 @@ class Agent:
             return False
         words = [word for word in re.findall(r"[^\W_]+", question.lower()) if terms(word) & weights.keys()]
         chosen = self._chance.sample(words, min(len(words), self._chance.randint(2, 4)))
-        query = " ".join(sorted(set(chosen), key=words.index)) or question
+        named = list(self._rules.site.words.values()) if on_web else []
+        query = " ".join([*sorted(set(chosen), key=words.index), *named]) or question
         url, links = self._world.search(None if on_web else self._site, query)
         self._spend(9)
         self._visits.append(Visit(self.seconds, url, "link", search=("web" if on_web else "site", query)))
@@ -111,7 +112,9 @@ class Agent:
     def look_for(self, question: str, has_arrived: Callable[[str], bool]) -> list[Visit]:
         """Browse until it arrives or gives up. Afterwards `seconds` is the time taken."""
         self._visits, self._tried, self.seconds = [], {self._home}, 0.0
-        weights = self._world.site_indexes[self._site].weights(terms(question))
+        # A word that only names the site helps a web search, and says nothing about the site's own links.
+        naming = terms(" ".join(self._rules.site.words.values()))
+        weights = self._world.site_indexes[self._site].weights(terms(question) - naming)
         if not self._history and self._rules.treatment.browse == "site":
             self._go(self._home, "start")
         self._spend(8)
@@ -130,6 +133,5 @@ class Agent:
             else:
                 self._go(best[1], "link", best[0])
             steps += 1
-        if has_arrived(self.page):
-            self._spend(20)
+        self._spend(20 if has_arrived(self.page) else 5)
         return self._visits

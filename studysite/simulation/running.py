@@ -45,7 +45,8 @@ def simulate(
         for name, site in design.sites.items():
             if name not in crawls:
                 raise UserError(
-                    f"The site {name} has no finished crawl. Run: navlab crawl {site.home} --name {site.crawl or 'NAME'}"
+                    f"The site {name} has no finished crawl. Run: navlab crawl {site.home} --name "
+                    f"{site.crawl or 'NAME'}"
                 )
             if not any(task.pages for task in design.tasks[name].values()):
                 raise UserError(

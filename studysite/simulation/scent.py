@@ -9,10 +9,11 @@ from heapq import nlargest
 from typing import Generic, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
-_COMMON = frozenset(
-    "a an and are as at be by can do does for from how i if in is it many much must my of on or should that the these "
-    "this to what when which will with you your".split()
-)
+_COMMON_WORDS = """
+    a an and are as at be by can do does for from how i if in is it many much must my of on or should that the these
+    this to what when which will with you your
+"""
+_COMMON = frozenset(_COMMON_WORDS.split())
 
 
 @lru_cache(maxsize=200_000)

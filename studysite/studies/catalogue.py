@@ -6,6 +6,7 @@ from django.db import transaction
 from analysis.words import counted, joined
 from crawler.errors import UserError
 from studysite.design.loading import parse
+from studysite.design.schema import Design
 from studysite.studies.models import Code, Cohort, Job, Study, Version
 
 
@@ -30,6 +31,11 @@ def add_version(study: Study, source: str) -> Version:
     return study.version
 
 
+def is_same_design(one: Design, other: Design) -> bool:
+    # Dicts compare without their order, and the order of sites and treatments decides assignment.
+    return one.model_dump() == other.model_dump() and one.cells == other.cells
+
+
 @transaction.atomic
 def load_study(source: str) -> tuple[Study, int]:
     """Create the study or replace its design. Also gives the number of simulated participants that this outdates."""
@@ -39,8 +45,7 @@ def load_study(source: str) -> tuple[Study, int]:
     if old and old.source == source:
         Study.objects.filter(pk=study.pk).update(draft="")
         return study, 0
-    # Dicts compare without their order, and the order of sites and treatments decides assignment.
-    is_same = old is not None and old.design == design and old.design.cells == design.cells
+    is_same = old is not None and is_same_design(old.design, design)
     if not is_same and study.is_frozen:
         raise UserError(
             f"The study {study.name} has real participants, so its design is frozen. To correct an answer key, use "

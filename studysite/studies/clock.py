@@ -33,8 +33,8 @@ def beat() -> None:
     Server.objects.update(downtime=F("downtime") + Greatest(now - COASTS_FOR - F("beat"), 0.0), beat=now)
 
 
-def announce(url: str, proxy_port: int) -> None:
-    address = {"url": url, "proxy_port": proxy_port}
+def announce(url: str, seat_urls: list[str], proxy_port: int) -> None:
+    address = {"url": url, "seat_urls": seat_urls, "proxy_port": proxy_port}
     Server.objects.update_or_create(pk=1, defaults=address, create_defaults=address | {"beat": time.time()})
 
 

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from itertools import count
+from typing import Any
 
 from django.db import transaction
 
@@ -28,11 +29,8 @@ def enrol(code: Code, now: Moment, stratum: str = "", cell: Cell | None = None) 
         return existing
     assert study.version is not None
     design = study.design
-    cohort = list(
-        study.participants.filter(cohort=code.cohort).values_list(
-            "site", "treatment", "session", "stratum", "status", "turn", "number", named=True
-        )
-    )
+    fields = ("site", "treatment", "session", "stratum", "status", "turn", "number")
+    cohort: list[Any] = list(study.participants.filter(cohort=code.cohort).values_list(*fields, named=True))
     present = [other for other in cohort if other.status != Status.WITHDRAWN]
     peers = [other for other in present if other.stratum == stratum]
     number = max((other.number for other in cohort), default=0) + 1

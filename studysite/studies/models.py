@@ -138,7 +138,8 @@ class Participant(models.Model):
 
     @property
     def label(self) -> str:
-        return f"{dict(real='P', pilot='PILOT', simulated='SIM')[self.cohort]}{self.number:03}"
+        prefix = {"real": "P", "pilot": "PILOT", "simulated": "SIM"}[self.cohort]
+        return f"{prefix}{self.number:03}"
 
     @property
     def design(self) -> Design:
@@ -254,6 +255,7 @@ class Server(models.Model):
     """One row: where `navlab serve` listens, and when it last worked."""
 
     url = models.TextField()
+    seat_urls = models.JSONField(default=list)
     proxy_port = models.PositiveIntegerField()
     beat = models.FloatField()
     downtime = models.FloatField(default=0)

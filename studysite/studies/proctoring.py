@@ -21,6 +21,12 @@ def record(subject: Participant | LabSession, who: str, kind: str, detail: str =
     Action.objects.create(study_id=subject.study_id, who=who, kind=kind, detail=detail, **where)
 
 
+def write_note(subject: Participant | LabSession, text: str, who: str) -> None:
+    if not text.strip():
+        raise UserError("The note is empty.")
+    record(subject, who, "note", text.strip())
+
+
 def _unfinished(participant: Participant) -> None:
     if participant.is_over:
         raise UserError(f"{participant.label} has already ended.")

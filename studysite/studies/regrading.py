@@ -35,7 +35,9 @@ def _without_keys(design: Design) -> Any:
 
 def key_changes(old: Design, new: Design) -> list[str]:
     if _without_keys(old) != _without_keys(new):
-        raise UserError("A regrade may change only the answer keys (correct, pages and tolerance) and a site's crawl.")
+        raise UserError(
+            "The design is frozen. Only the answer keys (correct, pages and tolerance) and a site's crawl may change."
+        )
     changes = [
         f"The crawl of {name} changed from {site.crawl or 'none'} to {new.sites[name].crawl or 'none'}."
         for name, site in old.sites.items()

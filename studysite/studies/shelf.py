@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db.models import Q
 
 from crawler import store
 from crawler.crawl import Crawl, delete_crawl
@@ -58,7 +59,9 @@ def open_crawl(name: str) -> Crawl:
 
 
 def remove_crawl(name: str) -> None:
-    jobs = list(Job.objects.filter(kind__in=("crawl", "figures"), subject=name))
+    own = Q(kind__in=("crawl", "figures"), subject=name)
+    jobs = list(Job.objects.filter(own | Q(kind__in=("graph", "comparison"), subject__startswith=f"{name}/")))
+    jobs = [job for job in jobs if job.subject.partition("/")[0] == name]  # SQLite's match ignores letter case.
     if any(job.kind == "crawl" and job.state == "running" for job in jobs):
         raise UserError(f"The crawl {name} is running. Stop it first.")
     if crawl_path(name).exists() or not jobs:

@@ -118,7 +118,7 @@ def view_rows(person: Participant, trials: list[Trial], events: Any, pages: Site
     ends = [at for at, _ in opened[1:]] + [person.ended_at]
     for view, following in zip(views, [*views[1:], None][: len(views)], strict=True):
         place = max(bisect_right(opened, view.at, key=lambda pair: pair[0]) - 1, 0)
-        until = min(filter(None, [ends[place], following and following.at]), default=None)
+        until = min(filter(None, [ends[place], following.at if following else None]), default=None)
         yield {name: getattr(view.event, name) for name in ("url", "blocked", "title", "search", "query", "fault")} | {
             "participant": person.label,
             "question": opened[place][1],

@@ -58,10 +58,9 @@ def write_gexf(crawl: Crawl, path: Path) -> None:
         for id, page in zip(ids, pages, strict=True):
             file.write(f'<node id="{id}" label="{id}">{values(page)}</node>\n')
         file.write("</nodes>\n<edges>\n")
-        for id, link in enumerate(crawl.links()):
-            file.write(
-                f'<edge id="{id}" source="{ids[link.source]}" target="{ids[link.target]}">{values(link)}</edge>\n'
-            )
+        for number, link in enumerate(crawl.links()):
+            ends = f'source="{ids[link.source]}" target="{ids[link.target]}"'
+            file.write(f'<edge id="{number}" {ends}>{values(link)}</edge>\n')
         file.write("</edges>\n</graph>\n</gexf>\n")
 
 

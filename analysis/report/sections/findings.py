@@ -33,8 +33,8 @@ def _difference(test: pd.Series, means: pd.Series) -> str:
     )
     p = p_text(test["p_adjusted"])
     return (
-        f"{claim}: {rates[0]:.2f} against {rates[1]:.2f} correct answers a minute, a difference of {abs(test['diff']):.2f} "
-        f"(95% interval {low:.2f} to {high:.2f}; adjusted p {p if p[0] == '<' else '= ' + p})."
+        f"{claim}: {rates[0]:.2f} against {rates[1]:.2f} correct answers a minute, a difference of "
+        f"{abs(test['diff']):.2f} (95% interval {low:.2f} to {high:.2f}; adjusted p {p if p[0] == '<' else '= ' + p})."
     )
 
 
@@ -70,7 +70,8 @@ def _differences(results: Results) -> Iterator[Block]:
         size, effect, rate = visible
         points.append(
             f"With about {size} people in a cell, the study had an 80% chance of finding a difference of {rate:.2f} "
-            f"correct answers a minute ({effect:.1f} standard deviations). It was too small to find lesser ones reliably."
+            f"correct answers a minute ({effect:.1f} standard deviations). It was too small to find lesser ones "
+            "reliably."
         )
     yield Points("What could not be told apart", points)
 
@@ -88,8 +89,9 @@ def _trouble(results: Results) -> Iterator[Block]:
         yield Points(
             "The hardest questions",
             [
-                f"On {row.site}, {row.correct} of {row.n} answered “{texts.get(row.question, {}).get(row.site, row.question)}” "
-                f"correctly ({row.completion:.0%}; 95% interval {row.low:.0%} to {row.high:.0%})."
+                f"On {row.site}, {row.correct} of {row.n} answered "
+                f"“{texts.get(row.question, {}).get(row.site, row.question)}” correctly ({row.completion:.0%}; 95% "
+                f"interval {row.low:.0%} to {row.high:.0%})."
                 for row in hardest.itertuples()
             ],
         )
@@ -98,8 +100,8 @@ def _trouble(results: Results) -> Iterator[Block]:
         yield Points(
             "Where most people went wrong",
             [
-                f"On {row.site}, {row.people} of {row.of} people took a wrong turn at “{titles.of(row.site, row.page)}”, "
-                f"most often to “{titles.of(row.site, row.to)}”."
+                f"On {row.site}, {row.people} of {row.of} people took a wrong turn at "
+                f"“{titles.of(row.site, row.page)}”, most often to “{titles.of(row.site, row.to)}”."
                 for row in spots.itertuples()
             ],
         )
@@ -111,21 +113,24 @@ def section(results: Results) -> Section:
     blocks: list[Block] = [
         Text(
             f"This report analyses {counted(len(data.analysed), 'participant')} on {joined(data.plan.sites)}, in the "
-            f"treatment{'s' * (len(data.plan.treatments) > 1)} {treatments}. Success is measured in correct answers a minute."
+            f"treatment{'s' * (len(data.plan.treatments) > 1)} {treatments}. Success is measured in correct answers a "
+            "minute."
         )
     ]
     if disputed := success.disagreements:
         blocks.append(
             Text(
-                f"The result depends on {counted(len(success.guessers), 'participant')} who seem to have guessed. Without "
-                f"them, the verdict changes for {joined((f'{a} against {b}' for a, b in disputed), most=4)}.",
+                f"The result depends on the answers of {counted(len(success.guessers), 'participant')} flagged for "
+                "guessing. Without them, the verdict changes for "
+                f"{joined((f'{a} against {b}' for a, b in disputed), most=4)}.",
                 "warning",
             )
         )
     if faults := int(results.attempts["fault"].sum()):
         blocks.append(
             Text(
-                f"A site failed during {counted(faults, 'attempt')}, which may have slowed people down. They are listed under Participants.",
+                f"A site failed during {counted(faults, 'attempt')}, which may have slowed people down. They are "
+                "listed under Participants.",
                 "warning",
             )
         )

@@ -38,8 +38,9 @@ def section(results: Results) -> Section:
         strata = sample["stratum"][sample["stratum"] != ""].value_counts()
         blocks.append(
             Text(
-                f"{counted(len(sample), 'person', 'people')} took part in {counted(sample['session'].nunique(), 'lab session')}{when}. "
-                f"The median participant spent {sample['minutes'].median():.1f} minutes on the scored questions and got "
+                f"{counted(len(sample), f'{data.plan.cohort} participant').replace(' real', '')} took part in "
+                f"{counted(sample['session'].nunique(), 'lab session')}{when}. The median participant spent "
+                f"{sample['minutes'].median():.1f} minutes on the scored questions and got "
                 f"{sample['correct'].median():g} right."
                 + (
                     f" Asked “{data.plan.strata}”, they said: {joined(f'{name} ({n})' for name, n in strata.items())}."

@@ -42,7 +42,7 @@ def section(results: Results) -> Section:
     overview = table(
         "Completion of each question", by_site, "question site n completion low high", _COLUMNS, is_folded=True
     )
-    note = "Of those who reached the question, over all treatments, with adjusted Wald intervals. The section on paths has each cell."
+    note = "Of those who reached the question, over all treatments, with adjusted Wald intervals. Paths has each cell."
     blocks: list[Block] = [
         Chart("Completion of each question", completion_chart(by_site, order, data.levels["site"]), overview, note)
     ]
@@ -124,10 +124,11 @@ def paths_section(results: Results) -> Section:
     titles = Titles(data)
     blocks: list[Block] = [
         Text(
-            "In each picture the top row is a shortest path from the home page, and the dark box is an answer page. Below "
-            "it stand the pages that people most often chose instead. Thicker arrows carried more people, and dashed ones "
-            "are wrong turns. Lostness is 0 and directness 1 on a shortest path. Both cover only the walks: attempts that "
-            f"reached an answer page by links and Back alone, {tried['lostness'].count():,} of {counted(len(tried), 'attempt')} here."
+            "In each picture the top row is a shortest path from the home page, and the dark box is an answer page. "
+            "Below it stand the pages that people most often chose instead. Thicker arrows carried more people, and "
+            "dashed ones are wrong turns. Lostness is 0 and directness 1 on a shortest path. Both cover only the "
+            f"walks: attempts that reached an answer page by links and Back alone, {tried['lostness'].count():,} of "
+            f"{counted(len(tried), 'attempt')} here."
         )
     ]
     measures = "site treatment n completion low high seconds skipped walks lostness directness" + " ease" * bool(

@@ -14,7 +14,10 @@ def section(results: Results) -> Section:
     blocks: list[Block] = []
     if len(use := searching.search_use(results)):
         columns = _SHARES | {"used": Column("Used it at least once", ".0%")}
-        note = "Pearson’s r across participants, between their share of questions searched and their success rate. People may search because they are stuck, so this shows no cause."
+        note = (
+            "Pearson’s r across participants, between their share of questions searched and their success rate. "
+            "People may search because they are stuck, so this shows no cause."
+        )
         blocks += [
             table(
                 "Use of search",

@@ -70,14 +70,16 @@ def section(results: Results) -> Section:
             "Bow tie",
             bow_tie_bars(sites),
             table("Pages in each part of the bow tie", parts),
-            "In the core, every page can reach every other. IN leads to it, and OUT is reached from it with no way back.",
+            "In the core, every page can reach every other. IN leads to it, and OUT is reached from it with no way "
+            "back.",
         ),
     ]
     if len(plan.sites) > 1:
         note = (
-            "Rank 1 is the most successful, the smallest, the one with the largest core, the shortest distances and the most "
-            "pages near home. A site’s rank by success is 1 plus the number of sites that a Welch test puts above it, so "
-            "sites that cannot be told apart share a rank. Matching ranks do not show that structure is the cause."
+            "Rank 1 is the most successful, the smallest, the one with the largest core, the shortest distances and "
+            "the most pages near home. A site’s rank by success is 1 plus the number of sites that a Welch test puts "
+            "above it, so sites that cannot be told apart share a rank. Matching ranks do not show that structure is "
+            "the cause."
         )
         blocks.append(table("Ranks by success and by structure", ranks(results), note=note))
         related = table(

@@ -31,16 +31,17 @@ def section(results: Results) -> Section:
             "Success rate in each cell",
             success_chart(comparison.cells, rates, above),
             table("Group sizes and success rates", comparison.cells, "cell n mean sd low high"),
-            "A cell is a site and a treatment. Each small dot is a participant; the large mark is the mean, with its 95% "
-            "interval. “Above” lists the cells that a corrected Welch test puts below this one.",
+            "A cell is a site and a treatment. Each small dot is a participant; the large mark is the mean, with its "
+            "95% interval. “Above” lists the cells that a corrected Welch test puts below this one.",
         ),
         or_else(
             table(
                 "Welch tests",
                 comparison.welch,
                 _WELCH,
-                note=f"Every pair of cells that differ in one factor. The p-values are adjusted by {correction}’s method "
-                f"for {counted(len(comparison.welch), 'test')}, and bold rows pass at 5%. Each interval holds for its own pair alone.",
+                note=f"Every pair of cells that differ in one factor. The p-values are adjusted by {correction}’s "
+                f"method for {counted(len(comparison.welch), 'test')}, and bold rows pass at 5%. Each interval holds "
+                "for its own pair alone.",
             ),
             "No Welch test can be computed.",
         ),
@@ -64,8 +65,8 @@ def _guessing(results: Results) -> Iterator[Block]:
     success, guesses = results.success, int(results.attempts["guess"].sum())
     yield Text(
         f"An answer given within {GUESS_SECONDS} seconds and with no new page view counts as a guess. There "
-        f"{'was' if guesses == 1 else 'were'} {counted(guesses, 'guess', 'guesses')}, and {counted(len(success.guessers), 'participant')} "
-        "guessed on half or more of their scored questions."
+        f"{'was' if guesses == 1 else 'were'} {counted(guesses, 'guess', 'guesses')}, and "
+        f"{counted(len(success.guessers), 'participant')} guessed on half or more of their scored questions."
     )
     if not success.guessers:
         yield Text("So the result without guessers is the result above.")
@@ -123,15 +124,15 @@ def further_tests(results: Results) -> Section:
         )
     if success.no_worse_than is not None:
         note = (
-            f"One-sided Welch tests with a margin of {plan.margin:g} correct answers a minute. A bold row shows that A is "
-            "less than the margin below B. Any other row leaves the question open."
+            f"One-sided Welch tests with a margin of {plan.margin:g} correct answers a minute. A bold row shows that A "
+            "is less than the margin below B. Any other row leaves the question open."
         )
         limit = {"low": Column("One-sided 95% low", ".3f")}
         tests = table(
             f"No worse than {plan.baseline}", success.no_worse_than, "a b diff low t df p p_adjusted", limit, note
         )
         blocks.append(or_else(tests, "The “no worse than” test cannot be computed."))
-    note = "Whether lab sessions differ, once the cells are allowed for. A small p suggests that something changed between them."
+    note = "Whether lab sessions differ, once the cells are allowed for. A small p suggests a change between them."
     blocks.append(
         or_else(
             table("The effect of the lab session", success.session_effect, _ANOVA, note=note),

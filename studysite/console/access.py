@@ -1,0 +1,68 @@
+"""Who may open a page, and what they see when they make a mistake."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from crawler.errors import UserError
+from studysite.console.waiting import NotReady
+from studysite.participant.forms import text_of
+from studysite.studies.catalogue import find_study
+from studysite.studies.models import Study
+
+View = Callable[..., HttpResponseBase]
+
+
+def back(request: HttpRequest) -> HttpResponseBase:
+    """To the page that sent this form."""
+    page = request.headers.get("Referer", "")
+    return redirect(page if url_has_allowed_host_and_scheme(page, request.get_host()) else "console:home")
+
+
+def _guarded(view: View, needs_researcher: bool) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **parts: Any) -> HttpResponseBase:
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        if needs_researcher and not request.user.is_staff:
+            return render(request, "console/refusal.html", {"reason": "This page is for researchers."}, status=403)
+        try:
+            return view(request, **parts)
+        except NotReady as waiting:
+            return waiting.page
+        except UserError as error:
+            if request.method != "POST":
+                return render(request, "console/refusal.html", {"reason": error}, status=404)
+            messages.error(request, str(error))
+            return back(request)
+        finally:
+            timezone.deactivate()
+
+    return guarded
+
+
+def researchers(view: View) -> View:
+    return _guarded(view, needs_researcher=True)
+
+
+def proctors_too(view: View) -> View:
+    return _guarded(view, needs_researcher=False)
+
+
+def study_named(name: str, or_draft: bool = False) -> Study:
+    """Also shows this request's times in the study's zone."""
+    study = find_study(name, or_draft)
+    if study.version and study.design.time_zone:
+        timezone.activate(study.design.time_zone)
+    return study
+
+
+def posted(request: HttpRequest, name: str) -> str:
+    return text_of(request.POST, name)

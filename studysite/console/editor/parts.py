@@ -1,0 +1,116 @@
+"""The fields of each part of a study."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.urls import reverse
+
+from studysite.console.editor.entries import Choice, Entry, Flag, Lines, NoSearch, Pairs, PairsOfLists, Prose
+from studysite.design.editing import part
+from studysite.studies.shelf import all_crawl_names
+
+_EACH = "One a line."
+
+
+def sites_in(data: Any) -> list[str]:
+    sites = part(data, "sites")
+    return list(sites) if isinstance(sites, dict) else []
+
+
+def _settings(data: Any) -> list[Entry]:
+    orders = {"fixed": "Fixed", "random": "Random, from the seed", "latin": "A balanced Latin square"}
+    skipped = {"include": "Counts", "exclude": "Is left out, as in the thesis"}
+    texts, pay, balance, tests = "What participants read", "Payment", "Assignment", "Analysis"
+    return [
+        Entry("title", "Title"),
+        Entry("time_limit", "Time limit", "For all the questions together, such as 45m."),
+        Choice("order", "Order of the questions", choices=orders),
+        Entry("time_zone", "The lab's time zone", "Such as Europe/London. Empty means the server's."),
+        Lines("search_engines", "Web search engines", "Offered in whole-web treatments. One address a line."),
+        Choice("language", "Language", "", texts, choices={"en": "English", "de": "German (machine-translated)"}),
+        Prose("consent", "Consent", "Markdown. Participants must accept it first.", texts),
+        Prose("instructions", "Instructions", "Markdown. Shown before the clock starts.", texts),
+        Entry("payment.currency", "Currency", "", pay),
+        Entry("payment.flat", "For taking part", "", pay),
+        Entry("payment.per_correct", "For each correct answer", "", pay),
+        Entry("strata.text", "A question to balance by", "Asked at consent. Empty for no strata.", balance),
+        Lines("strata.choices", "Its choices", _EACH, balance),
+        Entry("seed", "Seed", "The same seed breaks ties and shuffles questions in the same way.", balance),
+        Choice("correction", "Correction", "", tests, choices={"bonferroni": "Bonferroni", "holm": "Holm"}),
+        Choice("skipped_time", "Time on skipped questions", "", tests, choices=skipped),
+        Entry("covariate", "Adjust for", "The id of a scale in the questionnaire, for an ANCOVA.", tests),
+        Entry("no_worse_than.baseline", "Test for “no worse than”", "The name of a site or a treatment.", tests),
+        Entry("no_worse_than.margin", "Its margin", "In correct answers a minute.", tests),
+    ]
+
+
+def _site(data: Any) -> list[Entry]:
+    search = "The site's own search"
+    crawls = {"": "None yet"} | {name: name for name in all_crawl_names()}
+    return [
+        Entry("home", "Home page"),
+        Choice("crawl", "Crawl", "It gives the shortest paths and the structure.", choices=crawls),
+        Lines("domains", "Other hosts of the site", "One a line, such as *.example.org."),
+        Pairs("words", "Words", "One a line, such as “country: France”, which fills {country} in questions."),
+        PairsOfLists("host_groups", "Other sources of answers", "For the report, such as “government: *.gov.uk”."),
+        Lines("search.urls", "Its addresses", "Regular expressions, one a line. A preflight proposes them.", search),
+        Lines("search.resources", "Its index files", "For a search that runs in the page. One a line.", search),
+        Lines("search.hide", "Its boxes", "CSS selectors of what to hide, one a line.", search),
+        NoSearch("search", "This site has no search of its own", "", search),
+    ]
+
+
+def _treatment(data: Any) -> list[Entry]:
+    return [
+        Choice("browse", "Participants may browse", choices={"": "…", "site": "The site only", "web": "The whole web"}),
+        Flag("search", "They may use the site's own search", default=True),
+    ]
+
+
+def _question(data: Any) -> list[Entry]:
+    kinds = {"": "Multiple choice if it has choices, else typed", "choice": "Multiple choice", "typed": "Typed"}
+    entries = [
+        Entry("id", "Id", "A short name for the data and the report."),
+        Prose("text", "Question"),
+        Choice("kind", "Kind", choices=kinds | {"page": "Find the page"}),
+        Lines("choices", "Choices", _EACH),
+        Entry("tolerance", "Tolerance", "How far a typed number may be from the key."),
+        Flag("scored", "It counts towards the success rate", default=True),
+        Flag("practice", "It is for practice: asked first, and neither scored nor paid"),
+    ]
+    crawls = all_crawl_names()
+    for site in sites_in(data):
+        group, key, crawl = f"The answer on {site}", ("answers", site), part(data, "sites", site, "crawl")
+        picker = {"data-pick": reverse("console:crawl-pages", args=[crawl])} if crawl in crawls else {}
+        entries += [
+            Lines((*key, "correct"), "Correct answer", "Each accepted spelling on its own line.", group),
+            Lines((*key, "pages"), "Answer pages", "Paths or addresses, one a line.", group, picker),
+            Lines((*key, "choices"), "Choices on this site", "Only if they differ from those above.", group),
+            Entry((*key, "tolerance"), "Tolerance on this site", "Only if it differs.", group),
+        ]
+    return entries
+
+
+def _item(data: Any) -> list[Entry]:
+    sets = {"": "My own item", "sus": "System Usability Scale (SUS)", "seq": "Single Ease Question (SEQ), after each"}
+    own = "My own item"
+    return [
+        Choice("use", "What to ask", choices=sets),
+        Choice("when", "When", choices={"after": "After the questions", "before": "Before the questions"}),
+        Entry("id", "Id", "A short name for the data.", own),
+        Prose("text", "Text", "With neither a scale nor choices, the answer is free text.", own),
+        Entry("scale", "Points on the scale", "From 2 to 11.", own),
+        Lines("ends", "The scale's two ends", _EACH, own),
+        Lines("choices", "Choices", _EACH, own),
+    ]
+
+
+ENTRIES: dict[str, Callable[[Any], list[Entry]]] = {
+    "settings": _settings,
+    "sites": _site,
+    "treatments": _treatment,
+    "questions": _question,
+    "questionnaire": _item,
+}
+NOUNS = {"sites": "site", "treatments": "treatment", "questions": "question", "questionnaire": "questionnaire item"}
+NAMED = ("sites", "treatments")

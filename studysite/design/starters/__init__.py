@@ -1,0 +1,17 @@
+"""Study files to start from. Each lacks only what is particular to the sites."""
+
+from pathlib import Path
+
+from studysite.design.editing import Editor
+
+STARTERS = {
+    "thesis": "Three sites in three treatments: the whole web, the site only, and the site without its search",
+    "ab": "An A/B test of two versions of a site",
+    "benchmark": "A benchmark of a single site",
+}
+
+
+def starter(kind: str, name: str) -> str:
+    editor = Editor(Path(__file__).with_name(f"{kind}.yaml").read_text(encoding="utf-8"))
+    editor.put(("name",), name)
+    return editor.source

@@ -1,0 +1,55 @@
+"""Edits from the console. They are kept as a draft until they make a valid study, which then takes effect."""
+
+import hashlib
+import re
+
+from django.db import transaction
+
+from crawler.errors import UserError
+from crawler.home import NAME_PATTERN, NAME_RULE
+from studysite.design.editing import part
+from studysite.design.loading import DesignError, Document, Problem, parse
+from studysite.studies.catalogue import is_same_design, load_study, locked
+from studysite.studies.models import Study
+from studysite.studies.regrading import key_changes
+
+
+def revision(study: Study) -> str:
+    """Sent with each form, so that one from before another change is refused rather than misapplied."""
+    return hashlib.sha256(study.source.encode()).hexdigest()[:16]
+
+
+def problems_in(source: str) -> list[Problem]:
+    try:
+        parse(source)
+    except DesignError as error:
+        return error.problems
+    return []
+
+
+@transaction.atomic
+def create_study(source: str) -> Study:
+    name = str(part(Document(source).data, "name") or "")
+    if not re.fullmatch(NAME_PATTERN, name):
+        raise UserError(f"A study needs a name of {NAME_RULE}.")
+    if Study.objects.filter(name__iexact=name).exists():
+        raise UserError(f"A study named {name} exists. Choose another name.")
+    study = Study.objects.create(name=name)
+    save_draft(study, source, revision(study))
+    return study
+
+
+@transaction.atomic
+def save_draft(study: Study, source: str, based_on: str) -> int:
+    """Gives the number of simulated participants that the change outdates."""
+    study = locked(study)
+    if based_on != revision(study):
+        raise UserError("The study was changed elsewhere since this page was opened. Open the page again.")
+    if part(Document(source).data, "name") != study.name:
+        raise UserError(f"The name must stay {study.name}. To use another, make a copy of the study.")
+    if study.is_frozen and not is_same_design(study.design, parse(source)):
+        key_changes(study.design, parse(source))  # Corrected keys wait in the draft for their regrade.
+    elif not problems_in(source):
+        return load_study(source)[1]
+    Study.objects.filter(pk=study.pk).update(draft=source)
+    return 0
