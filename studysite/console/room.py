@@ -66,7 +66,8 @@ def sessions(request: HttpRequest, name: str) -> HttpResponseBase:
     listed = study.sessions.annotate(
         issued=Count("codes"),
         used=Count("codes__participant"),
-        **{cohort: Count("codes", filter=Q(codes__cohort=cohort)) for cohort in ("pilot", "simulated")},
+        pilot=Count("codes", filter=Q(codes__cohort=Cohort.PILOT)),
+        simulated=Count("codes", filter=Q(codes__cohort=Cohort.SIMULATED)),
     )
     return render(request, "console/sessions.html", {"study": study, "sessions": listed.order_by("simulated", "-pk")})
 

@@ -10,6 +10,7 @@ from studysite.simulation.scent import terms
 from studysite.simulation.world import Link, World
 
 _NOISE = 0.07
+_FAINT = 0.15
 _SECONDS_A_LINK = 0.35
 
 
@@ -36,6 +37,7 @@ class Agent:
         self._attention = chance.uniform(15, 40)
         self._patience = chance.uniform(180, 360)
         self._likes_search = chance.betavariate(2, 3)
+        self._naming = terms(" ".join(rules.site.words.values()))
         self._history: list[Place] = []
         self._visits: list[Visit] = []
         self._tried: set[str] = set()
@@ -89,16 +91,15 @@ class Agent:
         noticing = min(1, (self._attention / max(len(links), 1)) ** 0.5)
         noticed = [link for link in links if self._chance.random() < noticing]
         self._spend(4 + _SECONDS_A_LINK * len(noticed))
-        rated = [
-            (
-                sum(weight for word, weight in weights.items() if word in terms(link.text))
-                + self._chance.gauss(0, _NOISE),
-                link.url,
-            )
-            for link in noticed
-            if link.url not in self._tried
-        ]
-        return max(rated, default=None)
+        untried = [link for link in noticed if link.url not in self._tried]
+        return max(((self._scent(link, weights), link.url) for link in untried), default=None)
+
+    def _scent(self, link: Link, weights: dict[str, float]) -> float:
+        """Out on the web, a link that does not name the country or the product is probably about another."""
+        words = terms(link.text)
+        is_about_another = self.page not in self._rules.site.scope and not self._naming <= words
+        echo = sum(weight for word, weight in weights.items() if word in words)
+        return echo * (0.2 if is_about_another else 1) + self._chance.gauss(0, _NOISE)
 
     def _restart(self, question: str, weights: dict[str, float]) -> None:
         liking = 0.85 if self._rules.treatment.browse == "web" else self._likes_search
@@ -112,9 +113,7 @@ class Agent:
     def look_for(self, question: str, has_arrived: Callable[[str], bool]) -> list[Visit]:
         """Browse until it arrives or gives up. Afterwards `seconds` is the time taken."""
         self._visits, self._tried, self.seconds = [], {self._home}, 0.0
-        # A word that only names the site helps a web search, and says nothing about the site's own links.
-        naming = terms(" ".join(self._rules.site.words.values()))
-        weights = self._world.site_indexes[self._site].weights(terms(question) - naming)
+        weights = self._world.site_indexes[self._site].weights(terms(question) - self._naming)
         if not self._history and self._rules.treatment.browse == "site":
             self._go(self._home, "start")
         self._spend(8)
@@ -124,7 +123,7 @@ class Agent:
                 self._restart(question, weights)
                 floor = len(self._history)
             elif (best := self._best_link(weights)) is None or (
-                best[0] < 0.6 * self._history[-1].promise and self._chance.random() < 0.5
+                best[0] < min(0.6 * self._history[-1].promise, _FAINT) and self._chance.random() < 0.5
             ):
                 if len(self._history) > floor:
                     self._back()
