@@ -57,7 +57,7 @@ def _sheet_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     check_size(path)
     try:
         book = CalamineWorkbook.from_path(path)
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
     except CalamineError as error:
         raise UserError(f"{path} cannot be read as a spreadsheet: {error}") from error
     # The longest sheet holds the data; the others are notes.

@@ -61,6 +61,7 @@ class Frontier:
         self._waiting: dict[int, tuple[str, str, int]] = {}
         self._heap: list[tuple[int, int, int]] = []
         self._links_in: Counter[int] = Counter()
+        self._redirects: dict[int, int] = {}
         self._forms: set[SearchForm] = set()
         self._traps = Traps(self._ids, spec.trap_factor)
         self._unfinished: list[Target] = []
@@ -79,9 +80,9 @@ class Frontier:
 
     def _load(self) -> None:
         if self._focused:
-            self._links_in.update(dict(self._db.execute("SELECT target, count(*) FROM links GROUP BY target")))
-            for alias, target in self._db.execute("SELECT id, target FROM urls WHERE target NOT NULL ORDER BY turn"):
-                self._links_in[target] += self._links_in[alias]
+            self._redirects.update(self._db.execute("SELECT id, target FROM urls WHERE target NOT NULL"))
+            for target, count in self._db.execute("SELECT target, count(*) FROM links GROUP BY target"):
+                self._links_in[self._end_of(target)] += count
         rows = self._db.execute("SELECT id, key, href, state, place, hops, turn, family, digest FROM urls ORDER BY id")
         for id, key, href, state, place, hops, turn, family, digest in rows:
             self._ids[key] = id
@@ -159,6 +160,7 @@ class Frontier:
             if outcome.redirect:
                 target = self._id(outcome.redirect)
                 self._reach(target, outcome.redirect, here, source.hops + 1)
+                self._redirects[source.id] = target
                 self._count_links_in(target, self._links_in[source.id])
             self._record_links(source.id, outcome.links, here + (1 << DEPTH_SHIFT))
             for form in outcome.forms:
@@ -193,8 +195,15 @@ class Frontier:
             for target in rows:
                 self._count_links_in(target, 1)
 
+    def _end_of(self, id: int) -> int:
+        for _ in range(MOST_REDIRECTS + 1):
+            if id not in self._redirects:
+                break
+            id = self._redirects[id]
+        return id
+
     def _count_links_in(self, id: int, count: int) -> None:
-        if self._focused and id in self._waiting:
+        if self._focused and (id := self._end_of(id)) in self._waiting:
             self._links_in[id] += count
             self._push(id)
 

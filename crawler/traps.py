@@ -8,13 +8,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field
+from hashlib import blake2b
 
 from crawler.urls import split
 
 BUDGETS = {"growing path": 500, "session id": 20, "calendar": 4000, "paging": 4000, "filters": 2000}
 # A real catalogue has many values and few mixes of them; a filter trap has few values and endless mixes.
 MIXES_PER_VALUE = 20
+# Pages that differ in a token and in their words are real. Text can rotate for ever, so it earns only so much.
 COPIES_PER_TEXT = 5
+MOST_EARNED_BY_TEXT = 4000
 LONGEST_URL = 2000
 
 _MONTH = r"(?:0?[1-9]|1[0-2])"
@@ -31,6 +34,7 @@ _TOKEN = re.compile(
     r"|(?<==)(?=[a-z]*\d)[0-9a-z]{8,}(?=$|[&;])",
     re.I,
 )
+_PASSING = re.compile(r"(?<![\w-])(?=[a-z-]{0,64}\d)[0-9a-z-]{8,}|\b\d{1,2}:\d\d(?::\d\d)?", re.I)
 _PART = re.compile(r"[^/?&;]+")
 _VALUE_SEPARATOR = re.compile(r",|\+|%2C|%7C")
 
@@ -55,8 +59,13 @@ def family_of_deep_url(key: str) -> str:
     return traps.describe(families[0]) if families else "depth limit:" + pattern(key, re.compile(r"\d+"), r"\d+")
 
 
-def session_tokens(key: str) -> list[str]:
-    return _TOKEN.findall(key)
+def has_token(key: str) -> bool:
+    return bool(_TOKEN.search(key))
+
+
+def fingerprint(heading: str, text: str) -> bytes:
+    """Eight bytes for each, with whatever looks like a token or a clock left out."""
+    return b"".join(blake2b(_PASSING.sub("", part).encode(), digest_size=8).digest() for part in (heading, text))
 
 
 @dataclass
@@ -67,6 +76,8 @@ class Traps:
     _looping: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     _values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     _texts: dict[str, set[bytes]] = field(default_factory=lambda: defaultdict(set))
+
+    _headings: dict[str, set[bytes]] = field(default_factory=lambda: defaultdict(set))
 
     def notice(self, key: str) -> None:
         """Learn from a URL that was found: a part that it holds three times is one that paths grow by."""
@@ -85,7 +96,7 @@ class Traps:
             grown = [part for part in _PART.findall(key, len("http://") + len(host)) if part in looping]
             if len(grown) >= 3:
                 return [f"growing path:{escape(host)}/"]
-        if _TOKEN.search(key):
+        if has_token(key):
             found.append("session id:" + pattern(key, _TOKEN, r"[\w-]+"))
         if _DATE.search(key, len("http://") + len(host)):
             found.append("calendar:" + pattern(key, _DATE, r"[\d./-]+"))
@@ -116,7 +127,8 @@ class Traps:
         for family in families:
             budget = BUDGETS[family.partition(":")[0]]
             budget += MIXES_PER_VALUE * len(self._values.get(family, ()))
-            budget += COPIES_PER_TEXT * len(self._texts.get(family, ()))
+            budget += min(COPIES_PER_TEXT * len(self._texts.get(family, ())), MOST_EARNED_BY_TEXT)
+            budget += COPIES_PER_TEXT * len(self._headings.get(family, ()))
             if self.spent[family] >= budget * self.factor:
                 return family
         return None
@@ -128,10 +140,10 @@ class Traps:
                 self._values[family].update(_query_values(split(key)[3]))
 
     def saw_text(self, families: list[str], digest: bytes) -> None:
-        """Pages that differ in a token and in their text are real pages, so each new text earns more fetches."""
         for family in families:
             if family.startswith("session id:"):
-                self._texts[family].add(digest)
+                self._headings[family].add(digest[:8])
+                self._texts[family].add(digest[8:])
 
     def describe(self, family: str) -> str:
         """The family as it is reported, with a pattern that matches its members."""

@@ -11,7 +11,7 @@ from crawler.markup import Markup, PageReader, refresh_target
 from crawler.numbering import FOLDER_PAGE
 from crawler.spec import CrawlSpec
 from crawler.store import State
-from crawler.traps import session_tokens
+from crawler.traps import fingerprint, has_token
 from crawler.urls import host_key, identity_of_resolved, split
 
 _REFUSALS = (401, 403, 407)
@@ -89,9 +89,6 @@ class Visitor:
 
 def _digest(key: str, body: bytes, page: Markup) -> bytes | None:
     """Only two kinds of page are compared with others: those under a likely session id, and a folder's own."""
-    if tokens := session_tokens(key):
-        text = page.text()
-        for token in tokens:
-            text = text.replace(token, "")
-        return blake2b(text.encode(), digest_size=16).digest()
+    if has_token(key):
+        return fingerprint(" ".join([page.title, *(node.text() for node in page.tree.tags("h1"))]), page.text())
     return blake2b(body, digest_size=16).digest() if FOLDER_PAGE.search(key) else None

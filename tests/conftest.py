@@ -1,0 +1,51 @@
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from tests.support.commands import Navlab
+from tests.support.postgres import Postgres
+from tests.support.sites import Site
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch, settings):
+    """Every test has a data folder of its own."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("NAVLAB_HOME", str(folder))
+    settings.STORAGES = settings.STORAGES | {
+        "default": settings.STORAGES["default"] | {"OPTIONS": {"location": folder}}
+    }
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    return folder
+
+
+@pytest.fixture
+def navlab(home, tmp_path):
+    with Navlab(home, tmp_path) as program:
+        yield program
+
+
+@pytest.fixture
+def serve():
+    """Starts sites on loopback, until the test ends."""
+    with ExitStack() as stack:
+        yield lambda *pages, **options: stack.enter_context(Site(*pages, **options))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def any_database(request, navlab):
+    if request.param == "postgresql":
+        navlab.environment["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()

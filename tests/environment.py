@@ -1,0 +1,16 @@
+"""Loaded before Django, so that no test can touch the user's own data."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [name for name in os.environ if name.startswith("NAVLAB_") or name.lower().endswith("_proxy")]:
+    if name not in ("NAVLAB_REFERENCE_DATA", "NAVLAB_AXE", "NAVLAB_BROWSER"):
+        # Installing a package may need the machine's proxy, and nothing else may use it.
+        os.environ[f"KEPT_{name}"] = os.environ.pop(name)
+os.environ.pop("DATABASE_URL", None)
+os.environ["NAVLAB_HOME"] = tempfile.mkdtemp(prefix="navlab-tests-")
+os.environ["DJANGO_SETTINGS_MODULE"] = "studysite.settings"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+atexit.register(shutil.rmtree, os.environ["NAVLAB_HOME"], ignore_errors=True)
