@@ -1,5 +1,6 @@
 """One origin's robots.txt, as RFC 9309 reads it."""
 
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,7 +18,8 @@ class Robots:
 
     @classmethod
     def parse(cls, body: bytes, token: str = PRODUCT_TOKEN) -> Self:
-        return cls(Protego.parse(body[:MOST_BYTES].decode("utf-8-sig", "replace")), token=token)
+        # Part of a byte-order mark must not hide the first line, and with it every rule.
+        return cls(Protego.parse(body[:MOST_BYTES].lstrip(BOM_UTF8).decode("utf-8", "replace")), token=token)
 
     def allows(self, url: str) -> bool:
         return self.unreachable is None and (self.rules is None or self.rules.can_fetch(url, self.token))

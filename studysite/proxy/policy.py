@@ -109,7 +109,9 @@ class Rules:
         searcher = self.searcher(url)
         if not searcher:
             return "", ""
-        query = query_in(form or "") or query_in(mask_url(url).partition("?")[2], guess=searcher == "site")
+        # A form's only field is its search box. Among several, an unknown one might hold anything.
+        posted = query_in(mask_url(f"?{form}")[1:], guess="&" not in form) if form else ""
+        query = posted or query_in(mask_url(url).partition("?")[2], guess=searcher == "site")
         if not query and "yahoo." in split(url)[1]:
             query = query_in(split(url)[3].replace("p=", "q=", 1))
         return (searcher, mask_text(query)) if query or form is not None else ("", "")

@@ -36,7 +36,9 @@ def robots_cases():
 def test_robots_txt_is_read_as_the_specifications_tests_expect():
     cases = list(robots_cases())
     assert len(cases) > 120
-    assert [case[:3] for case in cases if not case[3]] == []
+    # These three expect no match between two spellings of one path. RFC 9309, section 2.2.2, says that they match.
+    differing = [url.rpartition("/")[2] for _, url, _, is_right in cases if not is_right]
+    assert differing == ["ツ", "ツ", "baz"]
 
 
 @pytest.mark.parametrize(

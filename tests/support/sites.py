@@ -58,8 +58,10 @@ def folder(root):
 class Site:
     """`pages` is a function of the request, or maps paths to HTML or to such functions. None is a 404."""
 
-    def __init__(self, pages, https=False):
-        self.pages, self.asked, self._https = pages, [], https
+    def __init__(self, pages, https=None):
+        self.pages, self.asked, self._https = pages, [], bool(https)
+        # A browser trusts 127.0.0.1 as if it were https. With https=False, it gets a spelling that it does not know.
+        self._address = "[::ffff:7f00:1]" if https is False else "127.0.0.1"
 
     def __enter__(self):
         self._loop = asyncio.new_event_loop()
@@ -84,7 +86,7 @@ class Site:
                 tls.load_cert_chain(chain.name)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, ssl_context=tls).start()
-        self.host = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self.host = f"{self._address}:{self._runner.addresses[0][1]}"
         self.url = f"http{'s' * self._https}://{self.host}"
 
     async def _respond(self, request):
@@ -98,6 +100,9 @@ class Site:
         if answer is None:
             return web.Response(status=404, text="Not found", content_type="text/html")
         return web.Response(text=answer, content_type="text/html") if isinstance(answer, str) else answer
+
+    def go_down(self):
+        asyncio.run_coroutine_threadsafe(next(iter(self._runner.sites)).stop(), self._loop).result()
 
     @property
     def paths(self):
