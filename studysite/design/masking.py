@@ -1,7 +1,7 @@
 """Keeping passwords, tokens and e-mail addresses out of the log."""
 
 import re
-from urllib.parse import unquote_plus
+from urllib.parse import quote_plus, unquote_plus
 
 MASK = "***"
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
@@ -27,7 +27,10 @@ def _mask_parameter(match: re.Match[str]) -> str:
     is_long = len(value) >= 16 and " " not in value and re.search(r"\d", value)
     if (value and _SECRET_NAME.fullmatch(name[:100])) or (is_long and _SECRET_IF_LONG.fullmatch(name[:100])):
         return f"{match[1]}={MASK}"
-    return f"{match[1]}={MASK}" if _EMAIL.search(value) or _SECRET_INSIDE.search(value) else match[0]
+    if _SECRET_INSIDE.search(value):
+        return f"{match[1]}={MASK}"
+    # The rest of the value may be a search query, which is data.
+    return f"{match[1]}={quote_plus(mask_text(value), MASK)}" if _EMAIL.search(value) else match[0]
 
 
 def mask_url(url: str) -> str:

@@ -2,22 +2,31 @@
 
 from studysite.design.schema import Design, Item
 
+
+def gettext_noop(text: str) -> str:
+    """Marks a text for the translation catalogue, with no need of Django."""
+    return text
+
+
 # The System Usability Scale (Brooke 1996), with "website" for "system". Its wording is fixed: scores depend on it.
 SUS = (
-    "I think that I would like to use this website frequently.",
-    "I found the website unnecessarily complex.",
-    "I thought the website was easy to use.",
-    "I think that I would need the support of a technical person to be able to use this website.",
-    "I found the various functions in this website were well integrated.",
-    "I thought there was too much inconsistency in this website.",
-    "I would imagine that most people would learn to use this website very quickly.",
-    "I found the website very cumbersome to use.",
-    "I felt very confident using the website.",
-    "I needed to learn a lot of things before I could get going with this website.",
+    gettext_noop("I think that I would like to use this website frequently."),
+    gettext_noop("I found the website unnecessarily complex."),
+    gettext_noop("I thought the website was easy to use."),
+    gettext_noop("I think that I would need the support of a technical person to be able to use this website."),
+    gettext_noop("I found the various functions in this website were well integrated."),
+    gettext_noop("I thought there was too much inconsistency in this website."),
+    gettext_noop("I would imagine that most people would learn to use this website very quickly."),
+    gettext_noop("I found the website very cumbersome to use."),
+    gettext_noop("I felt very confident using the website."),
+    gettext_noop("I needed to learn a lot of things before I could get going with this website."),
 )
-SUS_ENDS = ("Strongly disagree", "Strongly agree")
+SUS_ENDS = (gettext_noop("Strongly disagree"), gettext_noop("Strongly agree"))
 SEQ = Item(
-    id="ease", text="Overall, how difficult or easy was that question?", scale=7, ends=("Very difficult", "Very easy")
+    id="ease",
+    text=gettext_noop("Overall, how difficult or easy was that question?"),
+    scale=7,
+    ends=(gettext_noop("Very difficult"), gettext_noop("Very easy")),
 )
 
 

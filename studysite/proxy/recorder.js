@@ -95,8 +95,12 @@
       });
     }
     // popstate also fires for a link to a fragment, which the Navigation API tells apart.
-    let isTraversal = true;
-    navigation?.addEventListener("navigate", (event) => { isTraversal = event.navigationType === "traverse"; });
+    // It never hears of a typed address, so a click that it did not follow led nowhere.
+    let isTraversal = true, leftByPage = !navigation;
+    navigation?.addEventListener("navigate", (event) => {
+      isTraversal = event.navigationType === "traverse";
+      leftByPage = !isTraversal && !event.destination.sameDocument;
+    });
     navigation?.addEventListener("navigatesuccess", () => location.href !== shownUrl && noteRoute(isTraversal ? "within" : "route"));
     addEventListener("popstate", () => noteRoute((navigation ? isTraversal : now() - lastClick > 500) ? "within" : "route"), true);
     addEventListener("pageshow", (event) => {
@@ -107,7 +111,11 @@
     }, true);
     addEventListener("click", (event) => { if (event.target.closest?.("a[href], area[href], button, input[type=submit]")) lastClick = now(); }, true);
     addEventListener("submit", () => { lastClick = now(); }, true);
-    addEventListener("beforeunload", () => { noteNow(now() - lastClick < 1000 ? "click" : "leave"); lastClick = 0; }, true);
+    addEventListener("beforeunload", () => {
+      noteNow(leftByPage && now() - lastClick < 1000 ? "click" : "leave");
+      lastClick = 0;
+      leftByPage = !navigation;
+    }, true);
     addEventListener("pagehide", release, true);
     let wasHidden = document.hidden;
     addEventListener("pagehide", () => { wasHidden = false; }, true);

@@ -48,7 +48,7 @@ const checks = {
     source.onmessage = ({ data }) => { source.close(); done(data); };
   }),
   range: () => fetch("/file", { headers: { Range: "bytes=3-6" } }).then(async (part) => [part.status, await part.text()]),
-  compressed: () => Promise.all(["gzip", "deflate", "br"].flatMap((coding) =>
+  compressed: () => Promise.all(["gzip", "deflate", ...(isSecureContext ? ["br"] : [])].flatMap((coding) =>
     [text(`/packed/${coding}`), framed(`/packed/${coding}`).then((page) => page.title)])),
   encodings: () => Promise.all(["shift_jis", "koi8-r", "utf-16"].map((name) =>
     framed(`/encoded/${name}`).then((page) => [page.characterSet, page.title, page.compatMode]))),
@@ -57,6 +57,6 @@ const checks = {
 
 window.results = (async () => {
   const results = {};
-  for (const [name, check] of Object.entries(checks)) results[name] = await check();
+  for (const [name, check] of Object.entries(checks)) results[name] = await Promise.resolve(check()).catch((error) => `FAILED: ${error}`);
   return results;
 })();

@@ -79,6 +79,7 @@ def test_a_site_behaves_as_it_does_without_the_proxy(serve, browser, preview, tm
     direct = Tab(browser())
     direct.type(site.url + "/")
     expected = direct.js("results")
+    assert [name for name, result in expected.items() if "FAILED" in str(result)] == []
     assert len(expected) == 16 and expected["cookies"] == ["first=1; third=3", "first=1; second=2; third=3"]
     assert expected["websocket"] == ["chat", ["héllo", 70000], 4001, "done"] and expected["range"] == [206, "3456"]
     assert [title for _, title, _ in expected["encodings"]] == list(TITLES.values())

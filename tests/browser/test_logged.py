@@ -1,7 +1,6 @@
 import os
 import random
 import signal
-from pathlib import Path
 
 import pytest
 
@@ -57,7 +56,10 @@ def test_a_random_walk_matches_the_log_step_for_step(serve, preview, https):
             tab.click("#route" if how == "route" else f"#to{to}")
         expected.append((tab.url, how, tabs.index(tab) + 1))
     assert restored > len(expected) / 20 and len(tabs) > 1
-    assert seat.views("url", "how", "tab") == expected
+    logged = seat.views("url", "how", "tab")
+    for step in range(0, len(expected), 5):
+        assert logged[step : step + 5] == expected[step : step + 5], step
+    assert len(logged) == len(expected)
 
 
 def test_a_restart_of_the_proxy_loses_no_view_and_doubles_none(serve, preview, navlab):
@@ -71,10 +73,7 @@ def test_a_restart_of_the_proxy_loses_no_view_and_doubles_none(serve, preview, n
     tab.go(-1)
     navlab.serve()
     tab.click("a[href='/3']")
-    children = Path(f"/proc/{navlab.server.pid}/task").glob("*/children")
-    pids = [pid for listed in children for pid in listed.read_text().split()]
-    (proxy,) = [pid for pid in pids if "studysite.proxy" in Path(f"/proc/{pid}/cmdline").read_text()]
-    os.kill(int(proxy), signal.SIGKILL)
+    os.kill(navlab.child("studysite.proxy"), signal.SIGKILL)
     tab.click("a[href='/1']")
     steps = [(url.removeprefix(site.url), how) for url, how in seat.views("url", "how")]
     assert steps == [

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from pathlib import Path
 from sqlite3 import connect
 
 
@@ -92,6 +93,12 @@ class Navlab:
         self.server = self.start("serve", *ports, *arguments, until="Ctrl-C")
         self.url = re.search(r"Console: +(\S+)/console/", self.server.output())[1]
         return self.url
+
+    def child(self, module):
+        """The process id of the server's proxy or worker."""
+        listings = Path(f"/proc/{self.server.pid}/task").glob("*/children")
+        numbers = [int(number) for listing in listings for number in listing.read_text().split()]
+        return next(number for number in numbers if module in Path(f"/proc/{number}/cmdline").read_text())
 
     def load(self, source):
         (self.folder / "study.yaml").write_text(source)

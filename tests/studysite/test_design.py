@@ -1,0 +1,152 @@
+import random
+from collections import Counter
+from decimal import Decimal
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from xlsxwriter import Workbook
+
+from crawler.errors import UserError
+from studysite.design.assignment import latin_row, question_order
+from studysite.design.editing import Editor
+from studysite.design.grading import is_correct
+from studysite.design.importing import read_questions
+from studysite.design.loading import DesignError, Document, decode, parse
+from studysite.design.masking import mask_url
+from studysite.design.schema import Task
+from tests.support.needs import ROOT
+from tests.support.studies import study_source
+
+SOURCE = (ROOT / "fixtures/studies/manuals.yaml").read_text()
+
+
+def test_the_example_study_is_read_whole():
+    design = parse(SOURCE)
+    task = design.tasks["postgres"]["json"]
+    assert task[1:6] == (
+        "In the PostgreSQL manual, which of these turns a value into JSON?",
+        "choice",
+        ("dumps", "to_json", "stringify"),
+        ("to_json",),
+        ("http://127.0.0.1:8002/functions-json.html",),
+    )
+    assert (design.time_limit, len(design.cells), design.most_owed) == (2700, 6, Decimal("6.00"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("time_limit: 45m", "time_limit: 45", "expected a time with its unit"),
+        ("seed: 2006", "sead: 2006", "did you mean `seed`"),
+        ("flat: 5.00", "flat: 5.001", "at most two decimals"),
+        ("web: {browse: web}", "web: {browse: net}", "expected 'web' or 'site'"),
+        ("correct: dumps", "correct: loads", "expected one of dumps, to_json, stringify"),
+        ("urls: ['/search\\.html']", "urls: ['(']", "expected a regular expression"),
+        ("- id: tutorial", "- id: json", "json is used above"),
+        ("postgres: {pages", "mysql: {pages", "expected one of the sites: python, postgres"),
+        ("seed: 2006", "seed: 1: 2", "not valid YAML"),
+        ("seed: 2006", "name: again", "given twice"),
+        ("seed: 2006", "format: 2", "newer navlab"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_line(old, new, message):
+    with pytest.raises(DesignError) as raised:
+        parse(SOURCE.replace(old, new))
+    line = SOURCE[: SOURCE.index(old)].count("\n") + 1
+    assert [problem.line for problem in raised.value.problems if message in problem.message] == [line]
+
+
+def test_search_off_needs_every_sites_rules():
+    with pytest.raises(DesignError, match="sites.postgres: the treatment links turns search off"):
+        parse(SOURCE.replace("    search: none\n", ""))
+
+
+@pytest.mark.parametrize("source", ["a: " + "[" * 5000, "a: " + "x" * 2**20, "a: &a [*a]", "", "- 1"])
+def test_a_monstrous_or_empty_file_is_refused(source):
+    with pytest.raises(DesignError):
+        parse(source)
+
+
+def test_a_file_as_people_save_it_is_the_same_study():
+    typed = SOURCE.replace("time_limit: 45m", "Time limit: 0,75 Hours").replace("browse: web", "Browse: WEB")
+    assert parse(decode(typed.replace("\n", "\r\n").encode("utf-16"))).model_dump() == parse(SOURCE).model_dump()
+
+
+@given(st.text(min_size=1))
+def test_any_text_survives_an_edit_and_nothing_else_changes(text):
+    editor = Editor(SOURCE)
+    editor.put(("consent",), text)
+    assert Document(editor.source).data == Document(SOURCE).data | {"consent": text}
+    assert editor.source.startswith("# A study of two real sites")
+
+
+@pytest.mark.parametrize(
+    ("key", "tolerance", "right", "wrong"),
+    [
+        ("São Paulo", 0, ["são  paulo.", '"SÃO PAULO"'], ["Sao", ""]),
+        ("1250.5", 1, ["1,250", "£1 251.50", "1.250,00"], ["1249", "125", "about"]),
+        ("0.3", "0.1", ["0.4", ",2"], ["0.41", "3"]),
+        ("0800", 0, ["0800"], ["800"]),
+    ],
+)
+def test_typed_answers(key, tolerance, right, wrong):
+    task = Task("q", "", "typed", (), (key,), (), Decimal(tolerance), True, False)
+    assert [answer for answer in right + wrong if is_correct(task, answer, "")] == right
+
+
+@pytest.mark.parametrize("size", range(2, 9))
+def test_a_latin_square_balances_places_and_neighbours(size):
+    rows = [latin_row(size, row) for row in range(size * (1 + size % 2))]
+    places = Counter(pair for row in rows for pair in enumerate(row))
+    neighbours = Counter(pair for row in rows for pair in pairwise(row))
+    assert (len(places), len(neighbours)) == (size * size, size * (size - 1))
+    assert len(set(places.values())) == len(set(neighbours.values())) == 1
+
+
+def test_practice_comes_first_and_a_random_order_follows_its_seed():
+    editor = Editor(study_source(questions=8, order="random"))
+    editor.put(("questions", 5, "practice"), "true")
+    orders = [question_order(parse(editor.source), 0, random.Random(seed)) for seed in (1, 1, 2)]
+    assert orders[0] == orders[1] != orders[2] and {order[0] for order in orders} == {"q6"}
+
+
+def test_secrets_in_a_query_are_masked():
+    url = "https://a.org/p?q=visa&Password=x&access_token=y&to=me%40a.org&code=FR&code=4f9a8b7c6d5e4f3a2b1c"
+    assert mask_url(url) == "https://a.org/p?q=visa&Password=***&access_token=***&to=***&code=FR&code=***"
+
+
+IMPORTED = [
+    {"id": "fee", "text": "What is the fee, in £?", "choices": ["5", "10"], "answers": {"a": {"correct": ["10"]}}},
+    {"id": "q1", "text": "Find it", "kind": "page", "scored": "false", "answers": {"a": {"pages": ["/x", "/y"]}}},
+]
+
+
+def imported(path, sites=("a",)):
+    return [{key: value for key, value in row.items() if value} for row in read_questions(path, sites)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,text,choices,correct,pages,scored\nfee,"What is the fee, in £?",5|10,10,,\n,Find it,,,/x|/y,no\n',
+        "My questions\r\n\r\nID;Question;Option A;Option B;Answer;URL;Scored\r\n"
+        'fee;What is the fee, in £?;5;10;B;;\r\n;;;;;;\r\n;Find it;;;;"/x\n/y";FALSE\r\n',
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+def test_questions_are_imported_as_people_save_them(tmp_path, text, encoding):
+    (tmp_path / "q.csv").write_bytes(text.encode(encoding))
+    assert imported(tmp_path / "q.csv") == IMPORTED
+
+
+def test_questions_from_excel_with_a_row_for_each_site(tmp_path):
+    rows = [["id", "site", "text", "correct"], ["fee", "A", "The fee?", 10], ["fee", "b", "", 12.5]]
+    with Workbook(tmp_path / "q.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    assert imported(tmp_path / "q.xlsx", "ab")[0]["answers"] == {"a": {"correct": ["10"]}, "b": {"correct": ["12.5"]}}
+    with pytest.raises(UserError, match="line 3: expected one of the sites a, c, found b"):
+        imported(tmp_path / "q.xlsx", "ac")

@@ -1,0 +1,41 @@
+import json
+import os
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.support.commands import eventually
+from tests.support.sites import page
+from tests.support.studies import Client, study_source
+
+SEATS = int(os.environ.get("REHEARSAL_SEATS", 30))
+
+
+def test_no_acknowledged_answer_is_lost_when_the_server_is_killed(navlab, serve, any_database):
+    site = serve({"/": page()})
+    navlab.load(
+        study_source(dict.fromkeys("abc", site.url), ("web", "site", "links"), 8, questionnaire=[{"use": "sus"}])
+    )
+    rehearsal = navlab.start("rehearse", "study", "--seats", SEATS, "--server", navlab.serve(), "--pace", 1, "--json")
+    for answered in (SEATS, 4 * SEATS):
+        closed = "SELECT count(*) FROM studies_trial WHERE outcome IN ('correct', 'wrong')"
+        eventually(lambda answered=answered: navlab.sql(closed)[0][0] >= answered, 120)
+        navlab.kill(navlab.server)
+        navlab.serve()
+    assert rehearsal.wait() == 0, rehearsal.output()
+    result, data = json.loads(rehearsal.output()), navlab.export("study")
+    assert (result["acknowledged"], result["lost"], result["doubled"]) == (8 * SEATS, 0, 0) and result["resent"] > 0
+    assert data.trials["evidence_url"].nunique() == len(data.trials) == 8 * SEATS
+    cells = data.participants.groupby(["site", "treatment"]).size()
+    assert len(cells) == 9 and cells.max() - cells.min() <= 1
+    assert set(data.participants["cohort"]) == {"simulated"} and site.asked == []
+
+
+def test_thirty_people_who_consent_at_once_are_balanced(navlab, any_database):
+    navlab.load(study_source({name: f"http://{name}.invalid/" for name in "abc"}, ("web", "site")))
+    seat = navlab.json("seat", navlab.serve())
+    clients = [Client(seat | {"url": f"{navlab.url}/seat/open"}) for _ in range(30)]
+    for client, code in zip(clients, navlab.codes("study", 30), strict=True):
+        client.send(code=code)
+    with ThreadPoolExecutor(60) as pool:
+        list(pool.map(Client.send, clients + clients))
+    assert list(Counter(navlab.sql("SELECT site, treatment FROM studies_participant")).values()) == [5] * 6
