@@ -37,9 +37,14 @@ def check_size(path: Path) -> None:
         raise UserError(f"{path} is larger than the {MOST_BYTES // 2**30} GB that navlab reads.")
 
 
+def decode(content: bytes) -> str:
+    # The address only tells the library to prefer Western letters, or a lone £ would be read as Ł.
+    return html_to_unicode(None, content, url="https://file.uk/")[1]
+
+
 def read_text(path: Path) -> str:
     check_size(path)
-    return html_to_unicode(None, path.read_bytes())[1]
+    return decode(path.read_bytes())
 
 
 def read_rows(path: Path, names: Sequence[str] = ()) -> Iterator[Row]:

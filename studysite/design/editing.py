@@ -1,14 +1,13 @@
 """Changing one part of a study file, and leaving the rest as it was written, comments included."""
 
 import io
-import re
 from collections.abc import Callable
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.constructor import RoundTripConstructor
 from ruamel.yaml.representer import RoundTripRepresenter
-from ruamel.yaml.scalarstring import LiteralScalarString
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
 from studysite.design.checks import Place
 from studysite.design.loading import Document
@@ -57,11 +56,9 @@ def _styled(value: Any) -> Any:
         return {key: _styled(child) for key, child in value.items() if child is not None}
     if isinstance(value, list):
         return [_styled(child) for child in value]
-    # A block cannot hold control characters or begin with a space.
-    is_block = (
-        isinstance(value, str) and "\n" in value and not re.search(r"^\s|[^\S \n]|[\0-\t\v-\x1f\x7f-\x9f]", value)
-    )
-    return LiteralScalarString(value) if is_block else value
+    if isinstance(value, str) and (value[:1].isspace() or not value.replace("\n", "").isprintable()):
+        return DoubleQuotedScalarString(value)  # No other style can hold these.
+    return LiteralScalarString(value) if isinstance(value, str) and "\n" in value else value
 
 
 class Editor:

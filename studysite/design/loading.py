@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
-from w3lib.encoding import html_to_unicode
 
+from analysis import tables
 from crawler.errors import UserError
 from studysite.design import checks
 from studysite.design.checks import Finding, Place
@@ -145,7 +145,7 @@ def parse(source: str) -> Design:
 
 
 def decode(content: bytes) -> str:
-    return html_to_unicode(None, content)[1].replace("\r\n", "\n")
+    return tables.decode(content).replace("\r\n", "\n")
 
 
 def read_source(path: Path) -> str:

@@ -16,8 +16,8 @@ def test_no_acknowledged_answer_is_lost_when_the_server_is_killed(navlab, serve,
         study_source(dict.fromkeys("abc", site.url), ("web", "site", "links"), 8, questionnaire=[{"use": "sus"}])
     )
     rehearsal = navlab.start("rehearse", "study", "--seats", SEATS, "--server", navlab.serve(), "--pace", 1, "--json")
+    closed = "SELECT count(*) FROM studies_trial WHERE outcome IN ('correct', 'wrong')"
     for answered in (SEATS, 4 * SEATS):
-        closed = "SELECT count(*) FROM studies_trial WHERE outcome IN ('correct', 'wrong')"
         eventually(lambda answered=answered: navlab.sql(closed)[0][0] >= answered, 120)
         navlab.kill(navlab.server)
         navlab.serve()

@@ -1,0 +1,61 @@
+"""`navlab seat` itself, with real windows on a screen of the test's own."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from tests.support.commands import eventually
+from tests.support.needs import program
+from tests.support.sites import page, trust_sites
+from tests.support.studies import study_source
+
+
+@pytest.fixture
+def screen():
+    reading, writing = os.pipe()
+    command = [
+        program("Xvfb"),
+        "-displayfd",
+        str(writing),
+        "-screen",
+        "0",
+        "1400x800x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL) as server:
+        display = {"DISPLAY": f":{int(os.read(reading, 10))}"}
+        with subprocess.Popen([program("openbox")], env=os.environ | display, stderr=subprocess.DEVNULL) as manager:
+            yield display
+            manager.terminate()
+        server.terminate()
+
+
+@pytest.mark.parametrize("name", ["chromium", "firefox-esr"])
+def test_a_seat_opens_two_windows_side_by_side_and_cleans_up(serve, navlab, screen, tmp_path, name):
+    def xdotool(*arguments):
+        return subprocess.run([program("xdotool"), *arguments], env=screen, capture_output=True, text=True).stdout
+
+    def place(title):
+        window = eventually(lambda: xdotool("search", "--onlyvisible", "--name", title).split())[0]
+        found = dict(re.findall(r"(\w+)=(-?\d+)", xdotool("getwindowgeometry", "--shell", window)))
+        return int(found["X"]), int(found["X"]) + int(found["WIDTH"])
+
+    site, profiles = serve({"/": page(title="The home page")}, https=True), tmp_path / "t"
+    profiles.mkdir()
+    navlab.environment |= {"NAVLAB_UPSTREAM_CA": trust_sites(tmp_path)}
+    navlab.load(study_source({"a": site.url}))
+    navlab.serve()
+    url = navlab.json("preview", "study", "--site", "a", "--treatment", "site")["url"]
+    navlab.environment |= screen | {"TMPDIR": str(profiles), "HOME": str(tmp_path)}
+    seat = navlab.start("seat", url, "--browser", program(name))
+    eventually(
+        lambda: place("Question 1 of 2")[1] - 10 <= place("The home page")[0] < 520 and place("The home page")[1] > 1300
+    )
+    assert list(profiles.glob("navlab-seat-*"))
+    seat.terminate()
+    assert seat.wait() == 0 and not list(profiles.glob("navlab-seat-*"))
+    assert navlab.export("study").views[["url", "how"]].values.tolist() == [[site.url + "/", "start"]]
