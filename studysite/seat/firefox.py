@@ -1,4 +1,4 @@
-"""A seat in Firefox. It places only a profile's first window, so each window gets a profile of its own."""
+"""A seat in Firefox. It takes no orders about windows, so they are given to it as a session to restore."""
 
 import json
 import shutil
@@ -9,7 +9,7 @@ from screeninfo import ScreenInfoError, get_monitors
 
 from crawler.errors import UserError
 from studysite.design.addresses import START_URL
-from studysite.seat.layout import Box
+from studysite.seat.layout import Box, side_by_side
 from studysite.seat.ticket import Ticket
 
 _OFF = (
@@ -22,7 +22,14 @@ _OFF = (
 )
 
 
-def screen() -> Box:
+def _window(url: str, box: Box) -> dict[str, object]:
+    page = {"url": url, "triggeringPrincipal_base64": '{"3":{}}'}  # As if it had been typed.
+    # A new window thinks that it is at 0, 0 already, and would not move there.
+    place = {"screenX": box.left, "screenY": box.top + 1, "width": box.width, "height": box.height - 1}
+    return place | {"sizemode": "normal", "selected": 1, "tabs": [{"index": 1, "entries": [page]}]}
+
+
+def _screen() -> Box:
     try:
         monitor = max(get_monitors(), key=lambda monitor: bool(monitor.is_primary))
     except ScreenInfoError:
@@ -30,7 +37,7 @@ def screen() -> Box:
     return Box(monitor.x, monitor.y, monitor.width, monitor.height)
 
 
-def prepare(profile: Path, ticket: Ticket, relay_port: int, box: Box) -> None:
+def prepare(profile: Path, ticket: Ticket, relay_port: int) -> None:
     certutil = shutil.which("certutil")
     if certutil is None:
         raise UserError("Firefox needs NSS's certutil to trust the proxy. Install it (libnss3-tools), or use Chromium.")
@@ -47,14 +54,13 @@ def prepare(profile: Path, ticket: Ticket, relay_port: int, box: Box) -> None:
         "browser.startup.homepage": START_URL,
         "browser.startup.homepage_override.mstone": "ignore",
         "termsofuse.bypassNotification": True,
+        "browser.sessionstore.resume_session_once": True,
     }
     profile.mkdir()
     lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in preferences.items())
     (profile / "user.js").write_text("".join(lines))
-    window = dict(zip(("screenX", "screenY", "width", "height"), map(str, box), strict=True), sizemode="normal")
-    (profile / "xulstore.json").write_text(
-        json.dumps({"chrome://browser/content/browser.xhtml": {"main-window": window}})
-    )
+    windows = list(map(_window, (ticket.url, START_URL), side_by_side(_screen())))
+    (profile / "sessionstore.js").write_text(json.dumps({"version": ["sessionrestore", 1], "windows": windows}))
     trust = [certutil, "-A", "-d", f"sql:{profile}", "-n", "navlab", "-t", "C,,", "-i", str(ticket.ca_file())]
     for command in ([certutil, "-N", "--empty-password", "-d", f"sql:{profile}"], trust):
         if subprocess.run(command, capture_output=True).returncode:

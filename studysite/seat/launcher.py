@@ -9,10 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from crawler.errors import UserError
-from studysite.design.addresses import START_URL
 from studysite.seat import chromium, firefox
 from studysite.seat.browsers import is_firefox
-from studysite.seat.layout import side_by_side
 from studysite.seat.relay import start_relay
 from studysite.seat.ticket import Ticket
 
@@ -25,22 +23,13 @@ def _free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def _commands(program: str, ticket: Ticket, folder: Path, relay_port: int, debugging_port: int) -> list[list[str]]:
-    if not is_firefox(program):
-        chromium.prepare(folder / "profile")
-        own = [
-            f"--user-data-dir={folder / 'profile'}",
-            f"--remote-debugging-port={debugging_port}",
-            f"--app={ticket.url}",
-        ]
-        return [[program, *chromium.seat_flags(ticket, relay_port), *own]]
-    commands = []
-    for name, url, box in zip(
-        ("question", "site"), (ticket.url, START_URL), side_by_side(firefox.screen()), strict=True
-    ):
-        firefox.prepare(folder / name, ticket, relay_port, box)
-        commands.append([program, "--new-instance", "--profile", str(folder / name), url])
-    return commands
+def _command(program: str, ticket: Ticket, profile: Path, relay_port: int, debugging_port: int) -> list[str]:
+    if is_firefox(program):
+        firefox.prepare(profile, ticket, relay_port)
+        return [program, "--new-instance", "--profile", str(profile)]
+    chromium.prepare(profile)
+    own = [f"--user-data-dir={profile}", f"--remote-debugging-port={debugging_port}", f"--app={ticket.url}"]
+    return [program, *chromium.seat_flags(ticket, relay_port), *own]
 
 
 async def run_seat(program: str, ticket: Ticket) -> None:
@@ -53,21 +42,20 @@ async def run_seat(program: str, ticket: Ticket) -> None:
     relay, debugging_port, began = await start_relay(ticket), _free_port(), time.monotonic()
     with tempfile.TemporaryDirectory(prefix="navlab-seat-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        commands = _commands(program, ticket, folder, relay.sockets[0].getsockname()[1], debugging_port)
+        command = _command(program, ticket, folder / "profile", relay.sockets[0].getsockname()[1], debugging_port)
         with (folder / "log").open("wb") as log:
-            browsers = [await asyncio.create_subprocess_exec(*command, stdout=log, stderr=log) for command in commands]
+            browser = await asyncio.create_subprocess_exec(*command, stdout=log, stderr=log)
         arranging = None if is_firefox(program) else asyncio.create_task(chromium.arrange(debugging_port))
         try:
-            statuses = await asyncio.gather(*(browser.wait() for browser in browsers))
+            status = await browser.wait()
         finally:
             relay.close()
             if arranging:
                 arranging.cancel()
-            for browser in browsers:
-                with suppress(ProcessLookupError):
-                    browser.terminate()
-                await browser.wait()
+            with suppress(ProcessLookupError):
+                browser.terminate()
+            await browser.wait()
             await asyncio.sleep(0.5)  # The browser's helpers write to the profile for a moment longer.
-        if any(statuses) and time.monotonic() - began < _STARTS_WITHIN:
+        if status and time.monotonic() - began < _STARTS_WITHIN:
             said = (folder / "log").read_text(errors="replace").strip().splitlines()[-2:]
             raise UserError(f"{program} could not open a window. Is there a screen? It said: {' '.join(said)}")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-_QUESTION_WIDTH = 460
+_QUESTION_WIDTH = 500  # Firefox's least
 
 
 class Box(NamedTuple):

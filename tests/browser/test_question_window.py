@@ -138,8 +138,8 @@ def test_a_browser_without_the_proxy_cannot_consent_until_it_has_it(navlab, brow
     proxy = {"server": f"127.0.0.1:{port}", "username": "seat", "password": token, "bypass": "<-loopback>,localhost"}
     own = browser(proxy=proxy)
     own.goto(f"{navlab.url}/seat/open?token={token}")
-    for button in ("I agree", "Start"):
-        own.get_by_role("button", name=button).click()
     with own.context.expect_page() as opened:
         own.get_by_role("link", name="Open the website window").click()
+    for button in ("I agree", "Start"):
+        own.get_by_role("button", name=button).click()
     expect(opened.value).to_have_title("Home")

@@ -3,6 +3,8 @@
 import os
 import re
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -44,8 +46,10 @@ def test_a_seat_opens_two_windows_side_by_side_and_cleans_up(serve, navlab, scre
         found = dict(re.findall(r"(\w+)=(-?\d+)", xdotool("getwindowgeometry", "--shell", window)))
         return int(found["X"]), int(found["X"]) + int(found["WIDTH"])
 
-    site, profiles = serve({"/": page(title="The home page")}, https=True), tmp_path / "t"
-    profiles.mkdir()
+    site, profiles = (
+        serve({"/": page(title="The home page")}, https=True),
+        Path(tempfile.mkdtemp()),
+    )  # A short path, for a socket.
     navlab.environment |= {"NAVLAB_UPSTREAM_CA": trust_sites(tmp_path)}
     navlab.load(study_source({"a": site.url}))
     navlab.serve()
@@ -53,7 +57,7 @@ def test_a_seat_opens_two_windows_side_by_side_and_cleans_up(serve, navlab, scre
     navlab.environment |= screen | {"TMPDIR": str(profiles), "HOME": str(tmp_path)}
     seat = navlab.start("seat", url, "--browser", program(name))
     eventually(
-        lambda: place("Question 1 of 2")[1] - 10 <= place("The home page")[0] < 520 and place("The home page")[1] > 1300
+        lambda: place("Question 1 of 2")[1] - 10 <= place("The home page")[0] < 540 and place("The home page")[1] > 1300
     )
     assert list(profiles.glob("navlab-seat-*"))
     seat.terminate()

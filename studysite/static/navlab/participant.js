@@ -78,7 +78,17 @@ function begin() {
     }
   }
   const check = document.querySelector("[data-proxy-check]");
-  check?.decode().then(() => sleep(300)).then(() => advance(() => insist("/")), () => {});
+  if (check) awaitProxy(check);
+}
+
+// A browser asks for the proxy's password only for a page, so this image fails until the site window has been opened.
+async function awaitProxy(image) {
+  while (!await image.decode().then(() => true, () => false)) {
+    await sleep(RETRY);
+    image.src = `${image.src.split("?")[0]}?${Date.now()}`;
+  }
+  await sleep(300);
+  if (image.isConnected) advance(() => insist("/"));
 }
 
 async function poll() {
