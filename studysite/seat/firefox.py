@@ -24,8 +24,7 @@ _OFF = (
 
 def _window(url: str, box: Box) -> dict[str, object]:
     page = {"url": url, "triggeringPrincipal_base64": '{"3":{}}'}  # As if it had been typed.
-    # A new window thinks that it is at 0, 0 already, and would not move there.
-    place = {"screenX": box.left, "screenY": box.top + 1, "width": box.width, "height": box.height - 1}
+    place = dict(zip(("screenX", "screenY", "width", "height"), box, strict=True))
     return place | {"sizemode": "normal", "selected": 1, "tabs": [{"index": 1, "entries": [page]}]}
 
 
@@ -55,12 +54,16 @@ def prepare(profile: Path, ticket: Ticket, relay_port: int) -> None:
         "browser.startup.homepage_override.mstone": "ignore",
         "termsofuse.bypassNotification": True,
         "browser.sessionstore.resume_session_once": True,
+        "browser.startup.blankWindow": True,
     }
     profile.mkdir()
     lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in preferences.items())
     (profile / "user.js").write_text("".join(lines))
     windows = list(map(_window, (ticket.url, START_URL), side_by_side(_screen())))
     (profile / "sessionstore.js").write_text(json.dumps({"version": ["sessionrestore", 1], "windows": windows}))
+    # With a stored size the first window opens early, blank. Only a window that is on the screen can be moved.
+    sized = {"main-window": {"width": "500", "height": "500", "screenX": "9", "screenY": "9", "sizemode": "normal"}}
+    (profile / "xulstore.json").write_text(json.dumps({"chrome://browser/content/browser.xhtml": sized}))
     trust = [certutil, "-A", "-d", f"sql:{profile}", "-n", "navlab", "-t", "C,,", "-i", str(ticket.ca_file())]
     for command in ([certutil, "-N", "--empty-password", "-d", f"sql:{profile}"], trust):
         if subprocess.run(command, capture_output=True).returncode:

@@ -1,0 +1,112 @@
+"""The proxy's delay beside a direct load, and its throughput beside mitmproxy's."""
+
+import asyncio
+import ssl
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from typing import Any
+
+import aiohttp
+from playwright.async_api import async_playwright
+
+from benchmarks.common import MANUALS, WORK, free_port, lab_server, navlab, nginx, result, running, study
+from studysite.certificates import Authority, new_authority
+from studysite.seat.browsers import find_chromium, quiet_flags
+from studysite.seat.chromium import seat_flags, trust_flag
+from studysite.seat.relay import start_relay
+from studysite.seat.ticket import fetch_ticket
+
+SEATS, SECONDS, ROUNDS = 30, 10, 9
+SITES = Authority(new_authority())
+KEY, CA = WORK / "site.pem", WORK / "ca.pem"
+
+
+def seat(beside: dict[str, Any]) -> dict[str, str]:
+    return navlab("preview", "study", "--site", "a", "--treatment", "links", "--json", **beside).json
+
+
+async def load_times(ports: list[int], seat_url: str) -> dict[tuple[str, str], list[float]]:
+    """Each round visits a site of its own, so that its first load finds no open connection."""
+    ticket = fetch_ticket(seat_url)
+    relay = await start_relay(ticket)
+    flags = {
+        "direct": [*quiet_flags(), "--no-proxy-server", trust_flag(SITES.public_pem.decode())],
+        "proxied": seat_flags(ticket, relay.sockets[0].getsockname()[1]),
+    }
+    times: dict[tuple[str, str], list[float]] = {}
+    async with async_playwright() as driver:
+        launch = driver.chromium.launch_persistent_context
+        pages = {
+            way: (await launch("", executable_path=find_chromium(), args=own)).pages[0] for way, own in flags.items()
+        }
+        for port in ports:
+            for way, page in pages.items():
+                for visit in ("first", "later"):
+                    await asyncio.sleep(0.5)
+                    await page.goto(f"https://127.0.0.1:{port}/{visit}")
+                    assert (
+                        await page.evaluate("[...document.images].filter((image) => image.naturalWidth).length") == 60
+                    )
+                    spent = await page.evaluate("performance.getEntriesByType('navigation')[0].loadEventStart")
+                    times.setdefault((visit, way), []).append(spent)
+    return times
+
+
+def delay() -> None:
+    ports = [free_port() for _ in range(ROUNDS)]
+    design = study("study", f"https://127.0.0.1:{ports[0]}/", 1, domains=[f"127.0.0.1:{port}" for port in ports])
+    with ExitStack() as stack:
+        for port in ports:
+            stack.enter_context(running(sys.executable, "-m", "benchmarks.distant_site", port, KEY, port=port))
+        _, beside = stack.enter_context(lab_server(design, NAVLAB_UPSTREAM_CA=str(CA)))
+        times = asyncio.run(load_times(ports, seat(beside)["url"]))
+    for visit in ("first", "later"):
+        ours, direct = (statistics.median(times[visit, way]) for way in ("proxied", "direct"))
+        figure = f"{ours:.0f} ms against {direct:.0f} ms, {ours / direct:.2f} times"
+        result(f"A 60-image page, on a {visit} visit to its site", figure, "1.3", ours <= 1.3 * direct)
+
+
+async def requests_a_second(home: str, proxies: list[str], authority: str) -> float:
+    """Each seat loads a page and then nine of its resources, again and again."""
+    done, until = 0, time.monotonic() + SECONDS
+    loads = [(home, "document"), *[(home.replace("index.html", "stylesheet.css"), "style")] * 9]
+
+    async def browse(proxy: str) -> None:
+        nonlocal done
+        connector = aiohttp.TCPConnector(ssl=ssl.create_default_context(cafile=authority))
+        async with aiohttp.ClientSession(proxy=proxy, connector=connector, raise_for_status=True) as client:
+            while time.monotonic() < until:
+                for url, kind in loads:
+                    async with client.get(url, headers={"Sec-Fetch-Dest": kind}) as response:
+                        await response.read()
+                    done += time.monotonic() < until
+
+    await asyncio.gather(*map(browse, proxies))
+    return done / SECONDS
+
+
+def throughput() -> None:
+    peer, port = WORK / "mitmproxy", free_port()
+    if not (peer / "bin/mitmdump").exists():
+        subprocess.run([sys.executable, "-m", "venv", peer], check=True)
+        subprocess.run([peer / "bin/pip", "install", "--quiet", "mitmproxy", "bcrypt<5"], check=True)
+    options = ["--set", f"confdir={peer}/conf", "--set", f"ssl_verify_upstream_trusted_ca={CA}"]
+    with nginx(MANUALS["PostgreSQL"], more=f"ssl_certificate {KEY}; ssl_certificate_key {KEY};") as (home,):
+        with lab_server(study("study", home, 1), NAVLAB_UPSTREAM_CA=str(CA)) as (_, beside):
+            seats = [seat(beside) for _ in range(SEATS)]
+            ours = asyncio.run(requests_a_second(home, [each["proxy"] for each in seats], seats[0]["ca_file"]))
+        with running(peer / "bin/mitmdump", "-q", "--listen-host", "127.0.0.1", "-p", port, *options, port=port):
+            proxies = [f"http://127.0.0.1:{port}"] * SEATS
+            theirs = asyncio.run(requests_a_second(home, proxies, f"{peer}/conf/mitmproxy-ca-cert.pem"))
+    figure = f"{ours:,.0f} against mitmproxy's {theirs:,.0f}, {ours / theirs:.1f} times"
+    result(f"Requests a second with {SEATS} seats", figure, "1", ours >= theirs)
+
+
+if __name__ == "__main__":
+    KEY.write_bytes(SITES.chain_for("127.0.0.1"))
+    CA.write_bytes(SITES.public_pem)
+    delay()
+    throughput()
