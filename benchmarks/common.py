@@ -85,10 +85,10 @@ def nginx(*folders: str | Path, more: str = "") -> Iterator[list[str]]:
     """Yields each folder's home page. `more` goes into each server's settings, and with it the site is https."""
     ports = [free_port() for _ in folders]
     servers = (
-        f"server {{ listen 127.0.0.1:{port}{' ssl' * bool(more)}; root {folder}; {more} }}"
+        f"server {{ listen 127.0.0.1:{port}{' ssl http2' * bool(more)}; root {folder}; {more} }}"
         for port, folder in zip(ports, folders, strict=True)
     )
-    types = "types { text/html html; text/css css; } default_type application/octet-stream;"
+    types = "types { text/html html; text/css css; image/svg+xml svg; } default_type application/octet-stream;"
     with tempfile.TemporaryDirectory() as folder:
         settings = f"daemon off; master_process off; pid {folder}/pid; error_log /dev/null; events {{ }}"
         Path(folder, "conf").write_text(f"{settings} http {{ access_log off; {types} {' '.join(servers)} }}")

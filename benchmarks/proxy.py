@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import ExitStack
 from typing import Any
+from urllib.parse import urlsplit
 
 import aiohttp
 from playwright.async_api import async_playwright
@@ -22,6 +23,10 @@ from studysite.seat.ticket import fetch_ticket
 SEATS, SECONDS, ROUNDS = 30, 10, 9
 SITES = Authority(new_authority())
 KEY, CA = WORK / "site.pem", WORK / "ca.pem"
+
+
+TLS = f"ssl_certificate {KEY}; ssl_certificate_key {KEY}; ssl_protocols TLSv1.3;"
+IMAGE = f'<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><!--{"x" * 10_000}--></svg>'
 
 
 def seat(beside: dict[str, Any]) -> dict[str, str]:
@@ -46,7 +51,7 @@ async def load_times(ports: list[int], seat_url: str) -> dict[tuple[str, str], l
             for way, page in pages.items():
                 for visit in ("first", "later"):
                     await asyncio.sleep(0.5)
-                    await page.goto(f"https://127.0.0.1:{port}/{visit}")
+                    await page.goto(f"https://127.0.0.1:{port}/{visit}/")
                     assert (
                         await page.evaluate("[...document.images].filter((image) => image.naturalWidth).length") == 60
                     )
@@ -58,9 +63,17 @@ async def load_times(ports: list[int], seat_url: str) -> dict[tuple[str, str], l
 def delay() -> None:
     ports = [free_port() for _ in range(ROUNDS)]
     design = study("study", f"https://127.0.0.1:{ports[0]}/", 1, domains=[f"127.0.0.1:{port}" for port in ports])
+    for visit in ("first", "later"):
+        (folder := WORK / "pictures" / visit).mkdir(parents=True, exist_ok=True)
+        images = "".join(f"<img src={number}.svg>" for number in range(60))
+        (folder / "index.html").write_text(f"<!doctype html><link rel=icon href=data:,><body>{images}")
+        for number in range(60):
+            (folder / f"{number}.svg").write_text(IMAGE)
     with ExitStack() as stack:
-        for port in ports:
-            stack.enter_context(running(sys.executable, "-m", "benchmarks.distant_site", port, KEY, port=port))
+        (home,) = stack.enter_context(nginx(WORK / "pictures", more=TLS))
+        stack.enter_context(
+            running(sys.executable, "-m", "benchmarks.latency", urlsplit(home).port, *ports, port=ports[-1])
+        )
         _, beside = stack.enter_context(lab_server(design, NAVLAB_UPSTREAM_CA=str(CA)))
         times = asyncio.run(load_times(ports, seat(beside)["url"]))
     for visit in ("first", "later"):
@@ -92,9 +105,9 @@ def throughput() -> None:
     peer, port = WORK / "mitmproxy", free_port()
     if not (peer / "bin/mitmdump").exists():
         subprocess.run([sys.executable, "-m", "venv", peer], check=True)
-        subprocess.run([peer / "bin/pip", "install", "--quiet", "mitmproxy", "bcrypt<5"], check=True)
+        subprocess.run([peer / "bin/pip", "install", "-qq", "mitmproxy", "bcrypt<5"], check=True)
     options = ["--set", f"confdir={peer}/conf", "--set", f"ssl_verify_upstream_trusted_ca={CA}"]
-    with nginx(MANUALS["PostgreSQL"], more=f"ssl_certificate {KEY}; ssl_certificate_key {KEY};") as (home,):
+    with nginx(MANUALS["PostgreSQL"], more=TLS) as (home,):
         with lab_server(study("study", home, 1), NAVLAB_UPSTREAM_CA=str(CA)) as (_, beside):
             seats = [seat(beside) for _ in range(SEATS)]
             ours = asyncio.run(requests_a_second(home, [each["proxy"] for each in seats], seats[0]["ca_file"]))

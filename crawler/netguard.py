@@ -39,8 +39,9 @@ def was_refused(error: BaseException) -> bool:
 
 
 @cache
-def upstream_tls() -> ssl.SSLContext:
+def upstream_tls(*protocols: str) -> ssl.SSLContext:
     context = ssl.create_default_context()
+    context.set_alpn_protocols(protocols or ["http/1.1"])
     if extra := os.environ.get("NAVLAB_UPSTREAM_CA"):
         try:
             context.load_verify_locations(extra)
@@ -49,11 +50,8 @@ def upstream_tls() -> ssl.SSLContext:
     return context
 
 
-def client(may_connect: AddressRule, **options: Any) -> aiohttp.ClientSession:
-    """A client that verifies certificates, keeps no cookies and adds no headers.
-
-    The rule sees the address as the socket opens, so neither DNS nor a redirect gets round it.
-    """
+def socket_opener(may_connect: AddressRule) -> Callable[[aiohttp.AddrInfoType], socket.socket]:
+    """The rule sees the address as the socket opens, so neither DNS nor a redirect gets round it."""
 
     def open_socket(info: aiohttp.AddrInfoType) -> socket.socket:
         family, kind, protocol, _, address = info
@@ -61,8 +59,13 @@ def client(may_connect: AddressRule, **options: Any) -> aiohttp.ClientSession:
             raise OSError(errno.EACCES, _REFUSED)
         return socket.socket(family, kind, protocol)
 
+    return open_socket
+
+
+def client(may_connect: AddressRule, **options: Any) -> aiohttp.ClientSession:
+    """A client that verifies certificates, keeps no cookies and adds no headers."""
     return aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(limit=0, ssl=upstream_tls(), socket_factory=open_socket),
+        connector=aiohttp.TCPConnector(limit=0, ssl=upstream_tls(), socket_factory=socket_opener(may_connect)),
         cookie_jar=aiohttp.DummyCookieJar(),
         auto_decompress=False,
         skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from tests.support.commands import Navlab
+from tests.support.nginx import over_http2
 from tests.support.postgres import Postgres
 from tests.support.sites import Site
 
@@ -36,7 +37,13 @@ def navlab(home, tmp_path):
 def serve():
     """Starts sites on loopback, until the test ends."""
     with ExitStack() as stack:
-        yield lambda *pages, **options: stack.enter_context(Site(*pages, **options))
+
+        def start(pages, https=None):
+            if https == "h2":
+                return stack.enter_context(over_http2(start(pages)))
+            return stack.enter_context(Site(pages, https))
+
+        yield start
 
 
 @pytest.fixture(scope="session")

@@ -46,7 +46,7 @@ class Proxy:
             now = await self._holder(exchange)
             return now is None or now.permit.is_over
 
-        await websockets.carry(exchange, self._upstream.client(url, rules.is_study_site(url)), is_over)
+        await websockets.carry(exchange, self._upstream.reach(url, rules.is_study_site(url)).client, is_over)
 
     async def _request(self, exchange: Exchange) -> None:
         holder, url = await self._holder(exchange), exchange.url
@@ -102,7 +102,7 @@ class Proxy:
                 form = (is_plain and await exchange.read(_MOST_SEARCH_FORM) or b"").decode("utf-8", "replace")
             if (search := rules.search_in(exchange.url, form))[0]:
                 holder.habits.search = search
-        async with await self._upstream.fetch(
+        async with self._upstream.fetch(
             exchange, headers, rules.is_study_site(exchange.url), purpose.is_view
         ) as response:
             await pass_on(exchange, response, holder, purpose, self._log)

@@ -6,7 +6,6 @@ import zlib
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 
-import aiohttp
 import brotli
 from w3lib.encoding import html_to_unicode
 
@@ -15,29 +14,28 @@ from studysite.proxy.gate import Holder
 from studysite.proxy.injection import Injection, has_whole_head
 from studysite.proxy.log import Log
 from studysite.proxy.policy import Purpose
-from studysite.proxy.upstream import response_headers
+from studysite.proxy.upstream import CHUNK, Response
 
 DECODABLE = ("gzip", "x-gzip", "deflate", "br", "identity")
 DECODING_ERRORS = (zlib.error, brotli.error)
-_CHUNK = 64 * 1024
 _TITLE = re.compile(r"<title[^>]*>([^<]{0,300})", re.I)
 
 
-async def _decoded(response: aiohttp.ClientResponse, encoding: str) -> AsyncIterator[bytes]:
+async def _decoded(response: Response, encoding: str) -> AsyncIterator[bytes]:
     """In small pieces, however far a chunk expands."""
     unbrotli, inflater = brotli.Decompressor(), None
-    async for chunk in response.content.iter_chunked(_CHUNK):
+    async for chunk in response.chunks:
         if encoding == "identity":
             yield chunk
         elif encoding == "br":
-            piece = unbrotli.process(chunk, output_buffer_limit=_CHUNK)
+            piece = unbrotli.process(chunk, output_buffer_limit=CHUNK)
             while piece or not unbrotli.can_accept_more_data():
                 yield piece
-                piece = b"" if unbrotli.is_finished() else unbrotli.process(b"", output_buffer_limit=_CHUNK)
+                piece = b"" if unbrotli.is_finished() else unbrotli.process(b"", output_buffer_limit=CHUNK)
         else:
             # Some servers send deflate without its header, and browsers accept that.
             inflater = inflater or zlib.decompressobj(-15 if encoding == "deflate" and chunk[0] & 15 != 8 else 47)
-            while piece := inflater.decompress(chunk, _CHUNK):
+            while piece := inflater.decompress(chunk, CHUNK):
                 yield piece
                 chunk = inflater.unconsumed_tail
 
@@ -46,17 +44,15 @@ def _uncached(headers: Headers) -> Headers:
     return [pair for pair in headers if pair[0] not in ("cache-control", "expires")] + [("cache-control", "no-store")]
 
 
-async def pass_on(
-    exchange: Exchange, response: aiohttp.ClientResponse, holder: Holder, purpose: Purpose, log: Log
-) -> None:
+async def pass_on(exchange: Exchange, response: Response, holder: Holder, purpose: Purpose, log: Log) -> None:
     assert exchange.url is not None and holder.rules is not None
-    headers, status, rules = response_headers(response), response.status, holder.rules
-    is_html = response.content_type == "text/html"
-    is_redirect = 300 <= status < 400 and "location" in response.headers
+    headers, status, rules = response.headers, response.status, holder.rules
+    is_html = response.header("content-type").partition(";")[0].strip().lower() == "text/html"
+    is_redirect = 300 <= status < 400 and bool(response.header("location"))
     is_shown = not (is_redirect or status in (204, 205, 304) or exchange.method == "HEAD")
     is_view = is_shown and purpose.is_view and exchange.headers.get("range", "bytes=0-").startswith("bytes=0-")
-    is_download = response.headers.get("content-disposition", "").lower().startswith("attachment")
-    encoding = response.headers.get("content-encoding", "").strip().lower() or "identity"
+    is_download = response.header("content-disposition").lower().startswith("attachment")
+    encoding = response.header("content-encoding").strip().lower() or "identity"
     is_page = (
         purpose.may_be_shown and is_shown and is_html and not is_download and status != 206 and encoding in DECODABLE
     )
@@ -71,7 +67,7 @@ async def pass_on(
         if status == 304 and purpose.may_be_shown:  # Its headers replace those of the cached page.
             headers = Injection(exchange.url, rules.hidden).in_headers(headers)
         await exchange.start(status, headers)
-        async for chunk in response.content.iter_chunked(_CHUNK):
+        async for chunk in response.chunks:
             await exchange.write(chunk)
         return await exchange.end()
 
@@ -86,7 +82,7 @@ async def pass_on(
                     break
         facts = {"fault": fault}
         if is_view:
-            title = _TITLE.search(html_to_unicode(response.headers["content-type"], start[:_CHUNK])[1])
+            title = _TITLE.search(html_to_unicode(response.header("content-type"), start[:CHUNK])[1])
             key = await log.served(
                 exchange, holder, " ".join(html.unescape(title[1]).split()) if title else "", fault=fault
             )

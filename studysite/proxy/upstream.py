@@ -1,18 +1,24 @@
 """Fetching from the sites, at the addresses that a participant may reach."""
 
+import asyncio
 import errno
 import os
 import socket
 import ssl
-from collections.abc import Collection, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import aiohttp
+from aiohappyeyeballs import start_connection
 from yarl import URL
 
 from crawler import netguard
 from crawler.scope import Scope
+from crawler.urls import split
 from studysite.proxy.exchange import Exchange, Headers
+from studysite.proxy.multiplexing import Connection, Unanswered
 
+CHUNK = 64 * 1024
 _HOP_BY_HOP = {"connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "proxy-connection", "te"}
 _HOP_BY_HOP |= {"trailer", "transfer-encoding", "upgrade", "http2-settings"}
 _OWN_COOKIE = "navlab_"
@@ -42,16 +48,22 @@ def request_headers(exchange: Exchange) -> Headers:
     return [(name.title(), value) for name, value in headers + [("cookie", cookie)] * bool(cookie)]
 
 
-def response_headers(response: aiohttp.ClientResponse) -> Headers:
-    headers = _end_to_end(
-        (name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in response.raw_headers
-    )
-    # Alt-Svc would send the browser to the site directly.
-    return [
-        (name, value)
-        for name, value in headers
-        if name != "alt-svc" and not (name == "set-cookie" and value.lstrip("= ").startswith(_OWN_COOKIE))
-    ]
+class Response:
+    """A site's response, with the headers that may go on to the seat."""
+
+    def __init__(self, status: int, raw: Iterable[tuple[bytes, bytes]], chunks: AsyncIterator[bytes]) -> None:
+        self.status, self.chunks = status, chunks
+        headers = _end_to_end((name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in raw)
+        # Alt-Svc would send the browser to the site directly.
+        self.headers = [
+            (name, value)
+            for name, value in headers
+            if name not in ("alt-svc", ":status")
+            and not (name == "set-cookie" and value.lstrip("= ").startswith(_OWN_COOKIE))
+        ]
+
+    def header(self, name: str) -> str:
+        return next((value for other, value in reversed(self.headers) if other == name), "")
 
 
 def fault_of(error: BaseException) -> str:
@@ -60,6 +72,44 @@ def fault_of(error: BaseException) -> str:
     if isinstance(error, ssl.SSLError | aiohttp.ClientSSLError):
         return "certificate"
     return "unreachable" if isinstance(error, aiohttp.ClientConnectorError) else "broken"
+
+
+class _Reach:
+    """The connections that were opened under one rule about addresses."""
+
+    def __init__(self, may_connect: netguard.AddressRule) -> None:
+        self.client = netguard.client(may_connect)
+        self._open_socket = netguard.socket_opener(may_connect)
+        self._shared: dict[str, asyncio.Task[Connection | None]] = {}
+
+    async def _connect(self, url: URL, seconds: float) -> Connection | None:
+        """None after a failure. The ordinary client then tries, and names the cause."""
+        loop = asyncio.get_running_loop()
+        with suppress(OSError):
+            async with asyncio.timeout(seconds):
+                addresses = await loop.getaddrinfo(url.raw_host, url.port, type=socket.SOCK_STREAM)
+                line = await start_connection(addresses, happy_eyeballs_delay=0.25, socket_factory=self._open_socket)
+                tls = netguard.upstream_tls("h2", "http/1.1")
+                return (await loop.create_connection(Connection, sock=line, ssl=tls, server_hostname=url.raw_host))[1]
+        return None
+
+    async def shared(self, url: str, seconds: float) -> Connection:
+        host = split(url)[1]
+        opening = self._shared.get(host)
+        if (
+            opening is None
+            or opening.done()
+            and ((last := opening.result()) is None or last.is_understood > last.is_open)
+        ):
+            opening = self._shared[host] = asyncio.create_task(self._connect(URL(f"https://{host}"), seconds))
+        if (connection := await asyncio.shield(opening)) is None:
+            raise Unanswered
+        return connection
+
+    async def close(self) -> None:
+        await self.client.close()
+        for connection in filter(None, await asyncio.gather(*self._shared.values())):
+            connection.close()
 
 
 class Upstream:
@@ -71,26 +121,47 @@ class Upstream:
 
         self._named = Scope(filter(str.strip, os.environ.get("NAVLAB_PRIVATE_HOSTS", "").split(",")))
         self._page_seconds = float(os.environ.get("NAVLAB_SITE_TIMEOUT") or 30)
-        self._any = netguard.client(is_foreign)
-        self._public = netguard.client(lambda address, port: netguard.is_public(address) and is_foreign(address, port))
+        self._any = _Reach(is_foreign)
+        self._public = _Reach(lambda address, port: netguard.is_public(address) and is_foreign(address, port))
 
-    def client(self, url: str, is_study_site: bool) -> aiohttp.ClientSession:
+    def reach(self, url: str, is_study_site: bool) -> _Reach:
         return self._any if is_study_site or url in self._named else self._public
 
+    @asynccontextmanager
     async def fetch(
         self, exchange: Exchange, headers: Headers, is_study_site: bool, is_page: bool
-    ) -> aiohttp.ClientResponse:
+    ) -> AsyncIterator[Response]:
         assert exchange.url is not None
+        reach, connecting = self.reach(exchange.url, is_study_site), min(_CONNECT_SECONDS, self._page_seconds)
         # A page's own requests may wait for as long as they like: event streams and long polls do.
-        patience = self._page_seconds if is_page else None
-        return await self.client(exchange.url, is_study_site).request(
-            exchange.method,
-            URL(exchange.wire_url, encoded=True),
-            headers=headers,
-            data=exchange.body() if exchange.has_body else None,
-            allow_redirects=False,
-            timeout=aiohttp.ClientTimeout(connect=min(_CONNECT_SECONDS, self._page_seconds), sock_read=patience),
-        )
+        patience, response = self._page_seconds if is_page else None, None
+        async with AsyncExitStack() as stack:
+            # Only what is safe to send twice goes over the shared connection.
+            if exchange.method == "GET" and not exchange.has_body and exchange.url.startswith("https:"):
+                host = split(exchange.url)[1]
+                target = {":method": "GET", ":scheme": "https", ":authority": host}
+                target[":path"] = exchange.wire_url.removeprefix(f"https://{host}")
+                raw = [
+                    (name.encode(), value.encode("utf-8", "surrogateescape"))
+                    for name, value in [*target.items(), *headers]
+                ]
+                with suppress(Unanswered):
+                    stream = stack.enter_context((await reach.shared(exchange.url, connecting / 3)).request(raw))
+                    head = await stream.head(patience)
+                    response = Response(int(dict(head).get(b":status", 502)), head, stream.body(patience))
+            if response is None:
+                answer = await stack.enter_async_context(
+                    reach.client.request(
+                        exchange.method,
+                        URL(exchange.wire_url, encoded=True),
+                        headers=headers,
+                        data=exchange.body() if exchange.has_body else None,
+                        allow_redirects=False,
+                        timeout=aiohttp.ClientTimeout(connect=connecting, sock_read=patience),
+                    )
+                )
+                response = Response(answer.status, answer.raw_headers, answer.content.iter_chunked(CHUNK))
+            yield response
 
     async def close(self) -> None:
         await self._any.close()

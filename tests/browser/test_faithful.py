@@ -47,7 +47,7 @@ def cookies(request):
     return web.Response(headers=[("Set-Cookie", "first=1"), ("Set-Cookie", "second=2; HttpOnly")])
 
 
-@pytest.mark.parametrize("https", [False, True])
+@pytest.mark.parametrize("https", [False, True, "h2"])
 def test_a_site_behaves_as_it_does_without_the_proxy(serve, browser, preview, tmp_path, https):
     far = {
         "/open": lambda request: reply(body=request.method, **CORS),

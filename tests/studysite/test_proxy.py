@@ -1,9 +1,12 @@
+import asyncio
 import base64
 import json
 import os
 import socket
 import stat
 import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import IncompleteRead
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -82,7 +85,7 @@ def test_nothing_is_forwarded_without_a_running_participant(serve, navlab):
 
 
 def test_private_addresses_and_navlab_itself_are_out_of_reach(serve, seat, navlab):
-    private, allowed = serve({"/": page()}), serve({"/": page()})
+    private, allowed, secure = serve({"/": page()}), serve({"/": page()}), serve({"/": page()}, "h2")
     site = serve({"/": page(), "/hop": reply(302, Location=private.url)})
     navlab.environment["NAVLAB_PRIVATE_HOSTS"] = allowed.host
     client = seat(site, "web")
@@ -94,7 +97,7 @@ def test_private_addresses_and_navlab_itself_are_out_of_reach(serve, seat, navla
         f"{site.url}/hop",
         f"{navlab.url}/health",
     ]
-    for url in urls:
+    for url in [*urls, secure.url]:
         assert (
             client.get(url).headers["Navlab-Notice"] == "private" and client.get(url, Accept="image/png").status == 403
         )
@@ -139,7 +142,27 @@ def test_a_page_writes_only_into_its_own_participants_log_about_its_own_host(ser
     ]
 
 
-def test_only_html_is_touched_and_a_gigabyte_streams(serve, seat, navlab):
+def test_responses_in_flight_survive_the_end_of_a_shared_connection(serve, seat):
+    async def slowly(request):
+        response = web.StreamResponse(headers={"Content-Type": "image/png"})
+        await response.prepare(request)
+        for _ in range(3):
+            await response.write(request.path.encode() * 1000)
+            await asyncio.sleep(0.1)
+        return request.transport.abort() if request.path == "/cut" else response
+
+    site = serve(slowly, https="h2")
+    client, paths = seat(site), [f"/{number}" for number in range(60)]
+    with ThreadPoolExecutor(20) as pool:
+        bodies = pool.map(lambda path: client.get(site.url + path, Accept="image/png").body, paths)
+        assert list(bodies) == [path.encode() * 3000 for path in paths]
+    assert site.log.read_text().count("HTTP/2") > 14
+    with pytest.raises(IncompleteRead):
+        client.get(f"{site.url}/cut", Accept="image/png")
+
+
+@pytest.mark.parametrize("https", [None, "h2"])
+def test_only_html_is_touched_and_a_gigabyte_streams(serve, seat, navlab, https):
     async def gigabyte(request):
         response = web.StreamResponse(headers={"Content-Type": "application/zip"})
         await response.prepare(request)
@@ -148,7 +171,7 @@ def test_only_html_is_touched_and_a_gigabyte_streams(serve, seat, navlab):
         return response
 
     noise, html = os.urandom(99999), page(body="<script>'</head>'</script>")
-    site = serve({"/": html, "/noise": reply(body=noise, kind="image/png"), "/big": gigabyte})
+    site = serve({"/": html, "/noise": reply(body=noise, kind="image/png"), "/big": gigabyte}, https)
     client = seat(site)
     before, _, rest = client.get(site.url).text.partition("<script")
     assert before + rest.partition("</script>")[2] == html and client.get(f"{site.url}/noise").body == noise
