@@ -68,6 +68,15 @@ TABLES: dict[str, dict[str, Column]] = {
         "fault": Column(str, "Empty, or how the site failed: unreachable, slow, certificate, broken or an HTTP status"),
         **_COHORT,
     },
+    "suggestions": {
+        **_WHO,
+        "question": Column(str, "The question that was open"),
+        "at": Column(str, "When it happened (UTC)"),
+        "event": Column(str, "shown or clicked"),
+        "page": Column(str, "The page to which the treatment added a link"),
+        "target": Column(str, "Where that link leads"),
+        **_COHORT,
+    },
     "questionnaire": {
         **_WHO,
         "item": Column(str, "The item's id; sus1 to sus10 for the System Usability Scale"),

@@ -25,7 +25,7 @@ _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 
 
 def tidy(table: str, rows: Iterable[Mapping[str, Any]] | Mapping[str, list[Any]]) -> pd.DataFrame:
-    """One of the four tables, with its columns' order and types. Missing text is empty."""
+    """One of the tables, with its columns' order and types. Missing text is empty."""
     columns = TABLES[table]
     frame = pd.DataFrame(rows if isinstance(rows, Mapping) else list(rows), columns=list(columns), dtype=object)
     texts = {name: frame[name].where(frame[name].notna(), "") for name, column in columns.items() if column.kind is str}
@@ -39,6 +39,7 @@ class Dataset:
     trials: pd.DataFrame
     views: pd.DataFrame
     questionnaire: pd.DataFrame
+    suggestions: pd.DataFrame
     graphs: dict[str, SiteGraph] = field(default_factory=dict)
 
     @property

@@ -25,6 +25,10 @@ class SitePlan(_Record):
 class TreatmentPlan(_Record):
     browse: str
     search: bool
+    adds: bool = False
+    links: dict[str, list[tuple[str, str]]] = {}  # fixed ones, by site, spelt as the `page` column of the views
+    recommender: str | None = None
+    learnt_from: list[str] = []
 
 
 class QuestionPlan(_Record):

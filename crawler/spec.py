@@ -18,9 +18,13 @@ MOST_PAGES = 1_000_000
 
 
 def parse_start(typed: str) -> tuple[str, str | None]:
-    """The start URL, and apart from it any `user:password` that it carried. A bare host means https."""
+    """The start URL, and apart from it any `user:password` that it carried. A bare host means https.
+
+    As in a browser, one with a port of its own means http.
+    """
     typed = typed.strip()
-    full = typed if "://" in typed else f"https://{typed}"
+    has_port = re.match(r"[^/?#]*:(?!443\b)\d+(?:[/?#]|$)", typed)
+    full = typed if "://" in typed else f"{'http' if has_port else 'https'}://{typed}"
     url = resolve(full)
     if url is None:
         raise UserError("The start URL is not a web address: expected one like https://www.example.org/.")

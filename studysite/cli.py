@@ -14,8 +14,8 @@ COMMANDS = {
     "serve": "start everything that a lab needs",
     "seat": "open a participant's browser",
     "user": "add an account, or change its password",
-    "list": "list the crawls and the studies",
-    "delete": "delete a crawl or a study",
+    "list": "list the crawls, the studies and the surveys",
+    "delete": "delete a crawl, a study or a survey",
     "crawl": "capture a site's link graph",
     "graph": "export a crawl's link graph",
     "structure": "measure a crawl or a link list",
@@ -29,7 +29,12 @@ COMMANDS = {
     "report": "write a study's report",
     "compare": "test the differences between groups in any table",
     "power": "work out how many participants a study needs",
+    "suggest": "suggest links that would save clicks",
+    "recommend": "evaluate recommenders on favourites and contacts",
+    "survey": "crawl and rank a list of sites",
     "worker": "take on background work",
+    "backup": "write everything to one file",
+    "restore": "bring a backup into an empty installation",
 }
 # For maintainers and deployments; left out of the help.
 _DJANGO_COMMANDS = ("check", "makemigrations", "migrate", "shell", "showmigrations")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, connections
 from filelock import FileLock
 
 from crawler.errors import UserError
@@ -23,17 +23,17 @@ def open_database() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "studysite.settings"
     try:
         django.setup()
-        if _is_behind():
+        if is_behind():
             with _alone():
                 _migrate()
     except (DatabaseError, ImproperlyConfigured) as error:
         raise UserError(f"The database cannot be opened: {str(error).strip().splitlines()[0]}") from error
 
 
-def _is_behind() -> bool:
+def is_behind(alias: str = "default") -> bool:
     from django.db.migrations.loader import MigrationLoader
 
-    loader = MigrationLoader(connection)
+    loader = MigrationLoader(connections[alias])
     known = set(loader.disk_migrations)
     if newer := sorted(name for app, name in set(loader.applied_migrations) - known if app == "studies"):
         raise UserError(f"The database has format {newer[-1][:4]}, from a newer navlab. Upgrade navlab to open it.")
@@ -57,7 +57,7 @@ def _alone() -> Iterator[None]:
 def _migrate() -> None:
     from django.core.management import call_command
 
-    if not _is_behind():
+    if not is_behind():
         return
     if connection.vendor == "sqlite" and connection.introspection.table_names():
         copy = data_folder("before-migration") / f"navlab-{datetime.now(UTC):%Y%m%dT%H%M%S}.sqlite3"

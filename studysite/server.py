@@ -27,6 +27,7 @@ from studysite.children import Child
 from studysite.studies import clock
 from studysite.studies.models import Server
 from studysite.studies.progress import settle_overdue
+from studysite.studies.shelf import check_storage
 
 USUAL_PROXY_PORT = 8899
 _THREADS = 8
@@ -95,6 +96,7 @@ def serve(host: str, port: int, proxy_port: int | None, on_ready: Callable[[Addr
     except Timeout:
         raise UserError(f"navlab is already serving the data in {data_home()}.") from None
     Authority()
+    check_storage(is_server=True)
     web = listen(host, port)
     proxied = _listen_for_proxy(settings.PROXY_HOST or host, proxy_port)
     addresses = _addresses(host, web, proxied)

@@ -50,12 +50,10 @@ def compare_crawls(before: Any, after: Any, home: Any = None) -> Change:
     """
     graphs = load_graph(before, home), load_graph(after, home)
     old, new = structure(before, home), structure(after, home)
-    keys = [_keys(graph) for graph in graphs]
-    shared: dict[tuple[str, int], int] = {}
-    numbers = [np.array([shared.setdefault(key, len(shared)) for key in side], np.int64) for side in keys]
+    numbers, most = shared_numbers(*graphs), sum(map(len, graphs))
     kept = np.isin(numbers[0], numbers[1]), np.isin(numbers[1], numbers[0])
     ends = [graph.links.tocoo() for graph in graphs]
-    codes = [number[end.row] * len(shared) + number[end.col] for number, end in zip(numbers, ends, strict=True)]
+    codes = [number[end.row] * most + number[end.col] for number, end in zip(numbers, ends, strict=True)]
 
     def only_in(side: int) -> pd.DataFrame:
         alone, labels = ~np.isin(codes[side], codes[1 - side]), np.array(graphs[side].labels, object)
@@ -65,7 +63,7 @@ def compare_crawls(before: Any, after: Any, home: Any = None) -> Change:
         before=old.pages["depth"].array[numbers[1][kept[1]]], after=new.pages["depth"][kept[1]]
     )
     # A page that can no longer be reached has moved deepest of all.
-    descent = depths["after"].fillna(len(shared)) - depths["before"]
+    descent = depths["after"].fillna(most) - depths["before"]
     figures = pd.DataFrame({"before": old.summary.iloc[0], "after": new.summary.iloc[0]})
     figures = figures.reindex(list(dict.fromkeys([*old.summary, *new.summary])))
     fuller = int(len(graphs[1]) > len(graphs[0]))
@@ -79,6 +77,12 @@ def compare_crawls(before: Any, after: Any, home: Any = None) -> Change:
         moved_deeper=depths.loc[descent[descent.fillna(0) > 0].sort_values(ascending=False, kind="stable").index],
         coverage_bias=CoverageBias(*fit, partial=("after", "before")[fuller]) if fit else None,
     )
+
+
+def shared_numbers(*graphs: SiteGraph) -> list[NDArray[np.int64]]:
+    """One number for each page across the graphs. The first graph's pages keep their own."""
+    shared: dict[tuple[str, int], int] = {}
+    return [np.array([shared.setdefault(key, len(shared)) for key in _keys(graph)], np.int64) for graph in graphs]
 
 
 def _keys(graph: SiteGraph) -> list[tuple[str, int]]:

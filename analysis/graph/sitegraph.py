@@ -71,10 +71,11 @@ class SiteGraph:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def content_only(self) -> "SiteGraph":
-        if self.content_links is None:
-            raise UserError("This graph does not say which links are in menus, headers and footers.")
-        return replace(self, links=self.content_links, content_links=None)
+    def with_links(self, pairs: Sequence[tuple[str, str]]) -> "SiteGraph":
+        """With more links between its own pages, which are given by their labels. An empty source means every page."""
+        pairs = [(page, target) for source, target in pairs for page in ([source] if source else self.labels)]
+        known = [[self.numbers[page] for page in pair] for pair in pairs if set(pair) <= self.numbers.keys()]
+        return replace(self, links=self.links + adjacency(len(self), *np.reshape(known, (-1, 2)).T))
 
     def with_home(self, page: str) -> "SiteGraph":
         """`page` is a label, a URL in any spelling, a path from the present home, or a page's number from 1."""

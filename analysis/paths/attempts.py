@@ -39,20 +39,30 @@ class Goal:
 
 
 class Goals:
-    """Searches the graph once for each site and question."""
+    """Searches the graph once for each site and question, and once more for each treatment that adds links to it."""
 
     def __init__(self, data: Dataset) -> None:
         self._data = data
         self._pages = {question.id: question.pages for question in data.plan.questions}
-        self._found: dict[tuple[str, str], Goal] = {}
+        self._found: dict[tuple[str, str, str], Goal] = {}
+        self._graphs = {(site, ""): graph for site, graph in data.graphs.items()} | {
+            (site, name): data.graphs[site].with_links(links)
+            for name, arm in data.plan.treatments.items()
+            for site, links in arm.links.items()
+            if site in data.graphs
+        }
 
-    def of(self, site: str, question: str) -> Goal:
-        if (site, question) not in self._found:
-            answers, graph = self._pages.get(question, {}).get(site, []), self._data.graphs.get(site)
+    def variant(self, site: str, treatment: str) -> str:
+        """The treatment's name if it adds links to the site, or else nothing."""
+        return treatment if (site, treatment) in self._graphs else ""
+
+    def of(self, site: str, question: str, treatment: str = "") -> Goal:
+        if (key := (site, self.variant(site, treatment), question)) not in self._found:
+            answers, graph = self._pages.get(question, {}).get(site, []), self._graphs.get(key[:2])
             numbers = [graph.numbers[page] for page in answers if page in graph.numbers] if graph else []
             clicks = clicks_to(graph.links, numbers) if graph and numbers else np.empty(0, np.int64)
-            self._found[site, question] = Goal(frozenset(answers), graph, clicks)
-        return self._found[site, question]
+            self._found[key] = Goal(frozenset(answers), graph, clicks)
+        return self._found[key]
 
 
 def attempts(data: Dataset, goals: Goals) -> pd.DataFrame:
@@ -78,7 +88,7 @@ def _follow(data: Dataset, trials: pd.DataFrame, goals: Goals) -> Iterator[tuple
         logged[view.participant, view.question].append(view)
     person, current = None, ""
     viewed: set[str] = set()
-    for trial in trials[["participant", "question", "site", "evidence_page"]].itertuples(index=False):
+    for trial in trials[["participant", "question", "site", "treatment", "evidence_page"]].itertuples(index=False):
         if trial.participant != person:
             person, current, viewed = trial.participant, "", set()
         views = logged[person, trial.question]
@@ -92,7 +102,7 @@ def _follow(data: Dataset, trials: pd.DataFrame, goals: Goals) -> Iterator[tuple
             viewed.add(view.page)
         searches = [view for view in shown if view.how == "search"]
         yield (
-            measure_walk(start, steps, goals.of(trial.site, trial.question).distance),
+            measure_walk(start, steps, goals.of(trial.site, trial.question, trial.treatment).distance),
             any(view.search == "site" for view in searches),
             any(view.search == "web" for view in searches),
             any(view.fault for view in views),

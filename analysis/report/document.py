@@ -10,7 +10,6 @@ from pathlib import Path
 import jinja2
 
 from analysis.dataset import Dataset
-from analysis.plan import Plan
 from analysis.report import downloads
 from analysis.report.blocks import Block, Chart, Section, Table
 from analysis.report.drawing import stamped
@@ -38,13 +37,15 @@ def _walk(blocks: Sequence[Block]) -> Iterator[Block]:
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    plan: Plan
+    name: str
+    title: str
     sections: list[Section]
+    cohort: str = ""
 
     @property
     def mark(self) -> str:
         """The words that every table and chart carries when its data is not real."""
-        return _MARKS.get(self.plan.cohort, "")
+        return _MARKS.get(self.cohort, "")
 
     @cached_property
     def numbers(self) -> dict[Block, int]:
@@ -67,9 +68,7 @@ class Report:
 
     def html(self, for_print: bool = False) -> str:
         """For print, every table is unfolded and the downloads are left out."""
-        return _TEMPLATES.get_template("report.html").render(
-            report=self, plan=self.plan, downloads=downloads, for_print=for_print
-        )
+        return _TEMPLATES.get_template("report.html").render(report=self, downloads=downloads, for_print=for_print)
 
     def write_parts(self, folder: Path) -> None:
         """Every table as CSV and LaTeX, all of them as one workbook, and every chart as SVG."""
@@ -85,4 +84,5 @@ class Report:
 
 def build_report(data: Dataset) -> Report:
     results = analyse(data)
-    return Report(data.plan, [section for write in SECTIONS if (section := write(results)).blocks])
+    sections = [section for write in SECTIONS if (section := write(results)).blocks]
+    return Report(f"{data.plan.name}-{data.plan.cohort}", data.plan.title, sections, data.plan.cohort)

@@ -61,6 +61,19 @@ def reachability_chart(sites: Mapping[str, Figures]) -> str:
         return chart.svg()
 
 
+def before_and_after_chart(curves: pd.DataFrame) -> str:
+    with canvas(2.3) as chart:
+        axes, shown = chart.axes, curves.head(MOST_CLICKS + 1)
+        for number, (side, label) in enumerate((("before", "As it is"), ("after", "With the links"))):
+            axes.plot(shown["clicks"], shown[side], ls=dashes(number), ms=4, label=label, **series(number))
+        axes.set(xlabel="Clicks from home", ylabel="Pages within reach", ylim=(0, 1.03))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid(axis="y")
+        axes.legend(loc="lower right")
+        return chart.svg()
+
+
 def depth_chart(figures: Figures) -> str:
     def clipped(counts: Sequence[int]) -> list[int]:
         return [*counts[:MOST_CLICKS], *([sum(counts[MOST_CLICKS:])] if len(counts) > MOST_CLICKS else [])]

@@ -5,10 +5,18 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 
 ALPHA = 0.05
 Levels = dict[str, Sequence[str]]
+
+
+def mean_interval(values: ArrayLike) -> tuple[float, float, float]:
+    """The mean of two or more values, and its 95% t interval."""
+    given = np.asarray(values, float)
+    margin = stats.t.isf(ALPHA / 2, len(given) - 1) * stats.sem(given)
+    return float(given.mean()), float(given.mean() - margin), float(given.mean() + margin)
 
 
 def summarise(table: pd.DataFrame, outcome: str, levels: Levels) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from studysite.terminal import note, say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("kind", choices=("crawl", "study"))
+    parser.add_argument("kind", choices=("crawl", "study", "survey"))
     parser.add_argument("name", metavar="NAME")
     parser.add_argument("--confirm", metavar="NAME", help="the name again, where deleting would lose real data")
 
@@ -24,14 +24,9 @@ def _confirm(options: Namespace, loss: str | None) -> None:
 
 def run(options: Namespace) -> None:
     open_database()
-    from studysite.studies import catalogue
-    from studysite.studies.shelf import all_crawl_names, remove_crawl
+    from studysite.jobs.deleting import deletion
 
-    if options.kind == "crawl":
-        _confirm(options, catalogue.crawl_loss(options.name) if options.name in all_crawl_names() else None)
-        remove_crawl(options.name)
-    else:
-        study = catalogue.find_study(options.name, or_draft=True)
-        _confirm(options, catalogue.study_loss(study))
-        catalogue.delete_study(study)
+    loss, delete = deletion(options.kind, options.name)
+    _confirm(options, loss)
+    delete()
     say(f"Deleted the {options.kind} {options.name}.")

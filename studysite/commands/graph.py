@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -13,7 +14,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
+def fetch_shared(*names: str | None) -> None:
+    """With shared storage, a crawl may be on another machine. Without it, no database is needed."""
+    if os.environ.get("NAVLAB_STORAGE"):
+        from studysite.database import open_database
+
+        open_database()
+        from studysite.studies.shelf import all_crawl_names, fetch_crawl
+
+        for name in filter(names.__contains__, all_crawl_names()):
+            fetch_crawl(name)
+
+
 def run(options: Namespace) -> None:
+    fetch_shared(options.crawl)
     with Crawl.named(options.crawl) as crawl:
         write_graph(crawl, options.output)
         summary = crawl.require_graph()

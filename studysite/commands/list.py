@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     open_database()
     from studysite.jobs.overview import crawl_states
-    from studysite.studies.models import Cohort, Study
+    from studysite.studies.models import Cohort, Study, Survey
 
     crawls = [
         {"name": crawl.name, "url": crawl.url, "status": crawl.status, "pages": crawl.pages} for crawl in crawl_states()
@@ -23,9 +23,10 @@ def run(options: Namespace) -> None:
         people = Counter(study.participants.values_list("cohort", flat=True))
         title = study.design.heading if study.version else "(a draft)"
         studies.append({"name": study.name, "title": title} | {cohort: people[cohort] for cohort in Cohort.values})
+    surveys = [{"name": survey.name, "sites": len(survey.sites)} for survey in Survey.objects.order_by("name")]
     if options.json:
-        return print_json({"crawls": crawls, "studies": studies})
-    for title, rows in (("Crawls", crawls), ("Studies", studies)):
+        return print_json({"crawls": crawls, "studies": studies, "surveys": surveys})
+    for title, rows in (("Crawls", crawls), ("Studies", studies), ("Surveys", surveys)):
         if rows:
             print_table(
                 title,

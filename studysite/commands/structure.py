@@ -10,6 +10,7 @@ from analysis.graph.wording import bow_tie_rows, change_rows, figure_rows, plain
 from analysis.safecsv import write_frame
 from crawler.crawl import Crawl
 from crawler.home import crawl_names
+from studysite.commands.graph import fetch_shared
 from studysite.terminal import note, print_json, print_table, progress, say
 
 _LISTED = 10
@@ -26,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    fetch_shared(options.source, options.against)
     with progress("Measuring distances") as show:
         result = structure(options.source, options.home, options.tail_break, show)
         change = compare_crawls(options.against, options.source, options.home) if options.against else None

@@ -5,11 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from django.core.files.base import ContentFile
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 from analysis.safecsv import csv_text
 from crawler.errors import UserError
+
+# A report is one file with its own script and styles. The sandbox keeps it away from the console's session.
+REPORT_POLICY = (
+    "sandbox allow-scripts allow-downloads allow-modals; "
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+)
 
 
 def download(name: str, content: bytes | str, kind: str) -> HttpResponse:
@@ -22,9 +29,9 @@ def csv_download(name: str, header: Sequence[str], rows: Iterable[Iterable[objec
 
 
 @contextmanager
-def uploaded(request: HttpRequest) -> Iterator[Path]:
+def uploaded(request: HttpRequest, or_text: str = "") -> Iterator[Path]:
     """The form's file on disk. Messages about it use the name that its owner knows."""
-    given = request.FILES.get("file")
+    given = request.FILES.get("file") or (ContentFile(or_text.encode(), "The list") if or_text else None)
     if given is None or isinstance(given, list):
         raise UserError("Choose a file first.")
     with tempfile.TemporaryDirectory() as folder:

@@ -10,24 +10,19 @@ from django.shortcuts import redirect, render
 
 from crawler.errors import UserError
 from studysite.console.access import posted, proctors_too, researchers, study_named
-from studysite.console.files import uploaded
+from studysite.console.files import REPORT_POLICY, uploaded
 from studysite.console.waiting import result_of, stored_file
 from studysite.design.editing import Editor
 from studysite.design.loading import decode
 from studysite.design.starters import STARTERS, starter
+from studysite.jobs.deleting import deletion
 from studysite.jobs.leases import find_job, submit
 from studysite.studies import catalogue
 from studysite.studies.drafts import create_study
 from studysite.studies.freshness import data_stamp
 from studysite.studies.models import Cohort, Participant, Status, Study
-from studysite.studies.shelf import remove_crawl
 
 _DOWNLOADS = {"html": "Writing the report", "pdf": "Printing the report", "zip": "Writing the export"}
-# The report is one file with its own script and styles. The sandbox keeps it away from the console's session.
-_REPORT_POLICY = (
-    "sandbox allow-scripts allow-downloads allow-modals; "
-    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
-)
 
 
 @proctors_too
@@ -106,7 +101,7 @@ def results(request: HttpRequest, name: str, cohort: str, suffix: str) -> HttpRe
         raise UserError("There is no such report.")
     result = result_of(request, "download", f"{name}/{cohort}/{suffix}", data_stamp(study, cohort), _DOWNLOADS[suffix])
     response = stored_file(result, f"{name}-{cohort}.{suffix}", suffix != "html" or "save" in request.GET)
-    response["Content-Security-Policy"] = _REPORT_POLICY
+    response["Content-Security-Policy"] = REPORT_POLICY
     return response
 
 
@@ -125,15 +120,11 @@ def preflight(request: HttpRequest, name: str) -> HttpResponseBase:
 
 @researchers
 def delete(request: HttpRequest, name: str, kind: str) -> HttpResponseBase:
-    study = study_named(name, or_draft=True) if kind == "study" else None
-    loss = catalogue.study_loss(study) if study else catalogue.crawl_loss(name)
+    loss, carry_out = deletion(kind, name)
     if request.method != "POST":
         return render(request, "console/delete.html", {"name": name, "kind": kind, "loss": loss})
     if loss and posted(request, "confirm") != name:
         raise UserError(f"Nothing was deleted. To go ahead, type {name}.")
-    if study:
-        catalogue.delete_study(study)
-    else:
-        remove_crawl(name)
+    carry_out()
     messages.success(request, f"Deleted the {kind} {name}.")
-    return redirect("console:home" if study else "console:crawls")
+    return redirect("console:home" if kind == "study" else f"console:{kind}s")

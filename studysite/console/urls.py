@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from studysite.console import accounts, crawls, people, power, previews, room, structure, studies
+from studysite.console import accounts, crawls, people, power, previews, room, structure, studies, suggestions, surveys
 from studysite.console.editor import views as editor
 
 app_name = "console"
@@ -36,6 +36,12 @@ urlpatterns = [
     path(f"{_STUDY}participants/", people.index, name="people"),
     path(f"{_STUDY}participants/<int:number>/", people.person, name="person"),
     path(f"{_STUDY}participants/<int:number>/act", room.act, name="act"),
+    path(f"{_STUDY}suggestions/<cohort>", suggestions.for_study, name="study-suggestions"),
+    path("surveys/", surveys.index, name="surveys"),
+    path("surveys/<name>/", surveys.overview, name="survey"),
+    path("surveys/<name>/delete", studies.delete, {"kind": "survey"}, name="delete-survey"),
+    path("surveys/<name>/league.<suffix>", surveys.league, name="league"),
+    path(f"{_CRAWL}suggestions", suggestions.for_crawl, name="crawl-suggestions"),
     path("crawls/", crawls.index, name="crawls"),
     path("new-crawl", crawls.start, name="new-crawl"),
     path("side-by-side", structure.side_by_side, name="side-by-side"),

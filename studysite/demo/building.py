@@ -27,6 +27,8 @@ from studysite.studies.models import Cohort, Job, Stage, Study
 
 STUDY = "demo"
 PARTICIPANTS = 134
+FOLLOW_UP = "demo-follow-up"
+FOLLOW_UP_PARTICIPANTS = 60
 _FIRST_PORT = 8601
 Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 
@@ -48,7 +50,9 @@ def open_web() -> DemoWeb:
                 f"The demo's sites need their ports. Is another demo running? {error}".partition(" Choose")[0]
             ) from error
     else:
-        if Study.objects.filter(name=STUDY).exists() or any(crawl_path(f"demo-{name}").exists() for name in NAMES):
+        if Study.objects.filter(name__in=(STUDY, FOLLOW_UP)).exists() or any(
+            crawl_path(f"demo-{name}").exists() for name in NAMES
+        ):
             raise UserError("You have a study or a crawl with the demo's name. Run the demo with another NAVLAB_HOME.")
         sockets = dict(zip(NAMES, _free_sockets(), strict=False))
         kept.write_text(json.dumps({name: own.getsockname()[1] for name, own in sockets.items()}))
@@ -113,6 +117,14 @@ def _report(study: Study, progress: Progress) -> None:
             Job.objects.filter(pk=job.pk).update(result=make(study, Cohort.SIMULATED, "html"), state="done")
 
 
+def _make_follow_up(study: Study) -> None:
+    from studysite.studies.follow_up import follow_up
+    from studysite.studies.tables import dataset
+
+    worst = dataset(study, Cohort.SIMULATED).analysed.groupby("site")["success_rate"].mean().idxmin()
+    follow_up(study, Cohort.SIMULATED, FOLLOW_UP, worst)
+
+
 def build(web: DemoWeb, progress: Progress) -> None:
     with progress("Crawling the demo's sites") as show, ThreadPoolExecutor(2) as pool:
         for done, _ in enumerate(pool.map(_crawl, web.sites, map(web.homes.__getitem__, web.sites)), 1):
@@ -122,3 +134,8 @@ def build(web: DemoWeb, progress: Progress) -> None:
     study = find_study(STUDY)
     _simulate(study, PARTICIPANTS, progress)
     _report(study, progress)
+    if not Study.objects.filter(name=FOLLOW_UP).exists():
+        with progress("Learning which links to add to the worst site"):
+            _make_follow_up(study)
+    _simulate(find_study(FOLLOW_UP), FOLLOW_UP_PARTICIPANTS, progress)
+    _report(find_study(FOLLOW_UP), progress)

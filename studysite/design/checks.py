@@ -27,6 +27,7 @@ def mistakes(design: Design) -> Iterator[Finding]:
         for place, message in _in_question(design, question):
             yield ("questions", index, *place), message
     yield from _in_questionnaire(design)
+    yield from _in_additions(design)
     if design.no_worse_than and design.no_worse_than.baseline not in (*design.sites, *design.treatments):
         yield ("no_worse_than", "baseline"), "expected the name of a site or of a treatment"
 
@@ -61,6 +62,16 @@ def _in_question(design: Design, question: Question) -> Iterator[Finding]:
                     yield (*here, "correct"), f"expected one of {', '.join(task.choices)}, found {correct!r}"
         elif task.tolerance and not any(map(numbers_in, task.correct)):
             yield (*here, "correct"), "expected a number, since the question has a tolerance"
+
+
+def _in_additions(design: Design) -> Iterator[Finding]:
+    for name, treatment in design.treatments.items():
+        for index, link in enumerate(treatment.add.links if treatment.add else ()):
+            here = ("treatments", name, "add", "links", index)
+            if link.site not in design.sites:
+                yield (*here, "site"), f"expected one of the sites: {', '.join(design.sites)}"
+            elif not all(resolve(url, design.sites[link.site].home) for url in (link.source, link.target)):
+                yield here, "expected paths or web addresses"
 
 
 def _in_questionnaire(design: Design) -> Iterator[Finding]:

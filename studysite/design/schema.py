@@ -70,9 +70,27 @@ class Site(Part):
         return WORD.sub(lambda match: self.words.get(match[1], match[0]), text)
 
 
+class AddedLink(Part):
+    site: Name
+    source: str = ""  # a path or an address; empty for every page
+    target: Text
+    text: Text
+    weight: float = Field(default=1, gt=0)
+
+
+class Added(Part):
+    """Links that the proxy adds to the site. With a recommender, they make up a panel of related pages."""
+
+    origin: str = ""
+    recommender: Name | None = None
+    learnt_from: Texts = ()
+    links: tuple[AddedLink, ...] = Field(min_length=1, max_length=5000)
+
+
 class Treatment(Part):
     browse: Annotated[Literal["web", "site"], AnyCase]
     search: bool = True
+    add: Added | None = None
 
 
 class Key(Part):

@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import tempfile
 import time
 from contextlib import closing
 from dataclasses import asdict
@@ -23,7 +22,7 @@ from crawler.scope import Scope
 from crawler.spec import CrawlSpec
 from studysite.jobs.leases import LEASE_SECONDS, Lease, enqueue, find_job, submit
 from studysite.studies.models import Job
-from studysite.studies.shelf import download, open_crawl, upload
+from studysite.studies.shelf import download, open_crawl, store_copy
 
 _CHECKPOINT_SECONDS = LEASE_SECONDS / 3
 _WAITS_FOR_HOST = 2
@@ -49,11 +48,11 @@ def resume_crawl(name: str, spec: CrawlSpec | None = None, credentials: str | No
             return
         if crawl.signs_in and not credentials:
             raise UserError("This crawl signs in, and its password is not stored. Give it again to resume.")
-        spec, path = spec or crawl.spec, crawl.path
+        spec, path, stamp = spec or crawl.spec, crawl.path, crawl.ended_at or ""
     default_storage.delete(_credentials_file(name))
     if credentials:  # Kept only until the job ends.
         default_storage.save(_credentials_file(name), ContentFile(credentials.encode()))
-    stored = {"file": _store_copy(path)} if settings.SHARED_STORAGE else {}
+    stored = {"file": store_copy(path), "stamp": stamp} if settings.SHARED_STORAGE else {}
     with transaction.atomic():
         Job.objects.filter(pk=submit("crawl", name, spec=asdict(spec)).pk).update(result=stored)
     if job and job.result.get("file"):
@@ -82,24 +81,22 @@ def claim_crawl(number: int) -> Lease | None:
     return Lease.claim(number)
 
 
-def _store_copy(path: Path) -> str:
-    with tempfile.TemporaryDirectory(dir=data_folder("work")) as folder:
-        copy = Path(folder) / path.name
-        store.copy_database(path, copy)
-        return upload(copy, f"crawls/{path.parent.name}")
-
-
 class _Watch:
     """Looks in on the running crawl: reports its progress, stores checkpoints, and asks it to stop."""
 
     def __init__(self, lease: Lease, path: Path) -> None:
         self.lease, self.path, self.result = lease, path, dict(lease.job.result)
         self._next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
+        # Each turn is longer than the last, so that even the slowest page is fetched in the end.
+        self._turn_ends = time.monotonic() + 2 * LEASE_SECONDS * lease.job.attempt
+        self.gives_way = False
 
     def __call__(self) -> None:
         with closing(store.connect(self.path)) as db:
             self.lease.write(progress=store.get(db, "progress") or {})
-        if self.lease.should_stop:
+        if time.monotonic() > self._turn_ends and Job.objects.filter(kind="crawl", state="queued").exists():
+            self.gives_way = True
+        if self.gives_way or self.lease.should_stop:
             store.stop_file(self.path).touch()
         elif settings.SHARED_STORAGE and (began := time.monotonic()) > self._next_checkpoint:
             self.checkpoint()
@@ -107,7 +104,8 @@ class _Watch:
             self._next_checkpoint = time.monotonic() + max(_CHECKPOINT_SECONDS, 20 * (time.monotonic() - began))
 
     def checkpoint(self) -> None:
-        earlier, result = self.result["file"], {"file": _store_copy(self.path)}
+        with Crawl(self.path) as crawl:
+            earlier, result = self.result["file"], {"file": store_copy(self.path), "stamp": crawl.ended_at or ""}
         if self.lease.write(result=result):
             self.result = result
             default_storage.delete(earlier)
@@ -137,6 +135,10 @@ def crawl(lease: Lease) -> dict[str, Any]:
             watch.checkpoint()
         with Crawl(path) as ended:
             summary = ended.summary
+        assert summary is not None
+        time.sleep(min(spec.delay, 60))  # The next crawl of this host keeps the same distance.
+        if watch.gives_way and summary.stop_reason == "stopped" and not lease.should_stop:
+            lease.give_way()
     except sqlite3.Error as error:
         raise UserError(f"The crawl's file cannot be used: {error}.") from error
     finally:
@@ -144,8 +146,9 @@ def crawl(lease: Lease) -> dict[str, Any]:
             default_storage.delete(_credentials_file(name))
         if settings.SHARED_STORAGE:
             shutil.rmtree(path.parent.parent, ignore_errors=True)
-    assert summary is not None
     if summary.pages and not lease.is_lost:
-        submit("figures", name)
-    time.sleep(min(spec.delay, 60))  # The next crawl of this host keeps the same distance.
-    return watch.result | {"summary": asdict(summary)}
+        # The figures are of the stored crawl, which counts as this one only once the job has ended.
+        with transaction.atomic():
+            lease.write(result=watch.result, state="done")
+            submit("figures", name)
+    return watch.result

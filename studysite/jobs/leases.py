@@ -69,6 +69,12 @@ class Lease:
         self.is_lost = not self._own.update(beat_at=Now(), **fields)
         return not self.is_lost
 
+    @transaction.atomic
+    def give_way(self) -> None:
+        """Go to the back of the queue."""
+        if self.write():
+            enqueue(self.job)
+
     def keep_file(self, result: dict[str, Any], is_wanted: bool = True) -> dict[str, Any]:
         """Record a result that names a stored file, and delete whichever file that leaves unused."""
         if unused := self.job.result.get("file") if is_wanted and self.write(result=result) else result["file"]:

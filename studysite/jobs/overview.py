@@ -19,6 +19,7 @@ class CrawlState:
     waiting: int = 0
     summary: Summary | None = None
     error: str = ""
+    ended_at: str | None = None
 
     @property
     def is_active(self) -> bool:
@@ -34,6 +35,7 @@ def crawl_state(name: str) -> CrawlState:
     try:
         with open_crawl(name) as crawl:
             url, status, progress, summary = crawl.spec.url, crawl.status, crawl.progress, crawl.summary
+            ended_at = crawl.ended_at
     except (UserError, OSError) as unreadable:
         return CrawlState(name, "", "failed", error=str(unreadable))
     if job and job.is_active:
@@ -51,7 +53,7 @@ def crawl_state(name: str) -> CrawlState:
         )
     if status == "finished":
         status = "complete" if summary.complete else "incomplete" if summary.pages else "failed"
-    return CrawlState(name, url, status, summary.pages, summary=summary)
+    return CrawlState(name, url, status, summary.pages, summary=summary, ended_at=ended_at)
 
 
 def crawl_states() -> list[CrawlState]:

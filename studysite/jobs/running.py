@@ -19,6 +19,8 @@ _WORK = {
     "crawl": "crawls.crawl",
     "figures": "figures.measure",
     "comparison": "figures.compare",
+    "shortcuts": "suggestions.for_crawl",
+    "suggestions": "suggestions.for_study",
     "graph": "downloads.graph",
     "download": "downloads.prepare",
     "preflight": "checks.preflight",

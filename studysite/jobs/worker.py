@@ -11,6 +11,7 @@ from django.db import DatabaseError, InterfaceError, connection
 from django_tasks_db.management.commands.db_worker import Worker
 
 from studysite.jobs.leases import LEASE_SECONDS, recover
+from studysite.studies.shelf import check_storage
 
 _POLL_SECONDS = 0.5
 _log = logging.getLogger(__name__)
@@ -38,6 +39,7 @@ def _slot(queue: str) -> None:
 
 def start_worker(crawls: int) -> None:
     """Works in threads until the process ends, at the lowest priority, so that a lab session always comes first."""
+    check_storage()
     os.nice(19)
 
     def keep_recovering() -> None:

@@ -1,14 +1,19 @@
 """The proxy as an ASGI application: the token, then the policy, then the site."""
 
+import json
 from typing import Any
+from urllib.parse import unquote
 
 import aiohttp
+from django.utils import translation
+from django.utils.translation import gettext
 
 from crawler import netguard
 from crawler.scope import Scope
-from crawler.urls import split
+from crawler.urls import resolve, split
 from studysite.design.addresses import PROXY_HOST
 from studysite.proxy import notices, websockets
+from studysite.proxy.batching import Batcher
 from studysite.proxy.exchange import Exchange
 from studysite.proxy.forwarding import DECODABLE, DECODING_ERRORS, pass_on
 from studysite.proxy.gate import Gate, Holder
@@ -17,6 +22,7 @@ from studysite.proxy.listener import CHALLENGE, token_in
 from studysite.proxy.log import Log
 from studysite.proxy.policy import Purpose, purpose_of
 from studysite.proxy.upstream import Upstream, fault_of, request_headers
+from studysite.studies.events import seen_in_open_question
 
 _MOST_SEARCH_FORM = 64 * 1024
 _BLANK_IMAGE = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
@@ -25,6 +31,7 @@ _BLANK_IMAGE = b'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
 class Proxy:
     def __init__(self, gate: Gate, log: Log, upstream: Upstream, public_url: str = "") -> None:
         self.gate, self._log, self._upstream = gate, log, upstream
+        self._seen = Batcher(seen_in_open_question)
         self._own = Scope([public_url] if public_url else [])
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -54,7 +61,9 @@ class Proxy:
             return await exchange.reply(407, more=[("proxy-authenticate", CHALLENGE)])
         if url is None:
             return await exchange.reply(400, b"This is navlab's proxy. Set it as the browser's proxy; it has no pages.")
-        _, host, path, _ = split(url)
+        _, host, path, query = split(url)
+        if path == LOG_PATH and exchange.method == "GET":
+            return await self._offer(exchange, holder, resolve(unquote(query)))
         if path == LOG_PATH:
             return await self._log.receive(exchange, holder)
         holder.habits.is_browser |= "upgrade-insecure-requests" in exchange.headers
@@ -76,6 +85,18 @@ class Proxy:
                 await self._decline(exchange, holder, purpose, blocked="private")
             else:
                 await self._decline(exchange, holder, purpose, fault=fault_of(error))
+
+    async def _offer(self, exchange: Exchange, holder: Holder, page: str | None) -> None:
+        """The links that the treatment adds to this page."""
+        rules, person = holder.rules, holder.permit.participant
+        if not (page and person and holder.permit.is_live and rules and rules.treatment.add):
+            return await exchange.reply(403)
+        is_panel = bool(rules.treatment.add.recommender)
+        seen = (await self._seen.submit(person))[person] if is_panel else []
+        with translation.override(holder.language):
+            heading = gettext("Related pages") if is_panel else gettext("See also")
+        offer = {"heading": heading, "links": rules.additions.on(page, seen)}
+        await exchange.reply(200, json.dumps(offer).encode(), "application/json")
 
     async def _start(self, exchange: Exchange, holder: Holder, path: str) -> None:
         """Where the site window opens: on the home page, or for the whole web on a blank page."""

@@ -11,7 +11,7 @@ from w3lib.encoding import html_to_unicode
 
 from studysite.proxy.exchange import Exchange, Headers
 from studysite.proxy.gate import Holder
-from studysite.proxy.injection import Injection, has_whole_head
+from studysite.proxy.injection import ADDING_RECORDER, RECORDER, Injection, has_whole_head
 from studysite.proxy.log import Log
 from studysite.proxy.policy import Purpose
 from studysite.proxy.upstream import CHUNK, Response
@@ -56,6 +56,7 @@ async def pass_on(exchange: Exchange, response: Response, holder: Holder, purpos
     is_page = (
         purpose.may_be_shown and is_shown and is_html and not is_download and status != 206 and encoding in DECODABLE
     )
+    script = ADDING_RECORDER if rules.treatment.add else RECORDER
     fault = f"http_{status}" if status >= 500 or status == 429 else ""
     # Whatever could be shown again from the cache, with no recorder or past the policy, must not be cached.
     is_unguarded = is_html or purpose.may_be_shown
@@ -65,7 +66,7 @@ async def pass_on(exchange: Exchange, response: Response, holder: Holder, purpos
         if is_view:
             await log.served(exchange, holder, fault=fault)
         if status == 304 and purpose.may_be_shown:  # Its headers replace those of the cached page.
-            headers = Injection(exchange.url, rules.hidden).in_headers(headers)
+            headers = Injection(exchange.url, rules.hidden, script=script).in_headers(headers)
         await exchange.start(status, headers)
         async for chunk in response.chunks:
             await exchange.write(chunk)
@@ -88,7 +89,7 @@ async def pass_on(exchange: Exchange, response: Response, holder: Holder, purpos
             )
             facts["served"] = key if purpose is Purpose.PAGE else ""
         headers = [pair for pair in headers if pair[0] not in ("content-length", "content-encoding", "accept-ranges")]
-        start, headers = Injection(exchange.url, rules.hidden, facts).in_page(start, headers)
+        start, headers = Injection(exchange.url, rules.hidden, facts, script).in_page(start, headers)
         await exchange.start(status, headers)
         await exchange.write(start)
         async for chunk in chunks:

@@ -13,7 +13,11 @@ from studysite.proxy.exchange import Headers
 
 LOG_PATH = "/__navlab__/events"
 MOST_HEAD = 512 * 1024
-RECORDER = re.sub(r"(?m)^\s*(//.*\n)?", "", Path(__file__).with_name("recorder.js").read_text(encoding="ascii"))
+_RECORDER, _ADDITIONS = (
+    re.sub(r"(?m)^\s*(//.*\n)?", "", Path(__file__).with_name(name).read_text(encoding="ascii"))
+    for name in ("recorder.js", "additions.js")
+)
+RECORDER, ADDING_RECORDER = f"{_RECORDER}()", f"{_RECORDER}({_ADDITIONS})"
 
 _TAG_REST = r"""(?:[^>"']|"[^"]*"|'[^']*')*+>"""
 _PROLOGUE = re.compile(
@@ -51,15 +55,17 @@ class Injection:
     hidden: Sequence[str] = ()
     facts: Mapping[str, str] = field(default_factory=dict)
 
+    script: str = RECORDER
+
     @property
     def markup(self) -> str:
         attributes = "".join(f' data-{name}="{html.escape(value)}"' for name, value in self.facts.items() if value)
         style = f"<style>{hiding_style(self.hidden)}</style>" if self.hidden else ""
-        return f"<script{attributes.encode('ascii', 'xmlcharrefreplace').decode()}>{RECORDER}</script>{style}"
+        return f"<script{attributes.encode('ascii', 'xmlcharrefreplace').decode()}>{self.script}</script>{style}"
 
     def _widen(self, policy: str) -> str:
         scheme, host, _, _ = split(self.url)
-        additions = {"script": csp.hash_source(RECORDER), "connect": f"{scheme}://{host}{LOG_PATH}"}
+        additions = {"script": csp.hash_source(self.script), "connect": f"{scheme}://{host}{LOG_PATH}"}
         if self.hidden:
             additions["style"] = csp.hash_source(hiding_style(self.hidden))
         return csp.widen(policy, additions)

@@ -24,9 +24,8 @@ _MOST_BYTES = 256 * 1024
 _MOST_URL = 4000
 _Key = Annotated[str, Field(pattern=r"^[\w-]{0,32}$")]
 _Time = Annotated[float, Field(gt=0, lt=1e14)]
-_Kind = Literal[
-    "link", "typed", "reload", "history", "within", "route", "replace", "redirect", "leave", "click", "focus", "frame"
-]
+_Move = Literal["link", "typed", "reload", "history", "within", "route", "replace", "redirect"]
+_Kind = _Move | Literal["leave", "click", "focus", "frame", "offered", "taken"]
 
 
 def _printable(text: str) -> str:

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from crawler.urls import split
 from studysite.design.masking import mask_text, mask_url
 from studysite.design.schema import Cell, Design, Site, Treatment
+from studysite.proxy.additions import Additions
 from studysite.proxy.searches import is_engine, matching_rule, query_in
 
 _FRAMES = ("iframe", "frame", "embed", "object", "fencedframe")
@@ -72,6 +74,12 @@ class Rules:
     @property
     def hidden(self) -> tuple[str, ...]:
         return self.site.search.hide if self.site.search and not self.treatment.search else ()
+
+    @cached_property
+    def additions(self) -> Additions:
+        add = self.treatment.add
+        own = [link for link in add.links if self.design.sites.get(link.site) is self.site] if add else []
+        return Additions(self.site, own, bool(add and add.recommender), self.refusal)
 
     def is_study_site(self, url: str) -> bool:
         return url in self.site.scope or any(url in site.scope for site in self.design.sites.values())

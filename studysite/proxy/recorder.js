@@ -1,6 +1,6 @@
 // Reports what the participant sees to the proxy, which answers this address itself.
 // Back, cached pages and in-page routes never reach the proxy in any other way. See studies/trail.py for the kinds.
-(() => {
+((additions) => {
   const script = document.currentScript;
   const facts = { ...script.dataset };
   script.remove();
@@ -59,9 +59,19 @@
   };
   const noteNow = (kind) => { note(kind); release(); };
 
+  const showAdditions = additions?.(
+    (kind, targets) => {
+      const at = now();
+      targets.forEach((referrer) => note(kind, { referrer, at }));
+      release();
+    },
+    () => send(`${endpoint}?${encodeURIComponent(location.href)}`).then((response) => response.json()).catch(() => ({ links: [] })),
+  );
+
   let shownUrl = location.href, lastClick = 0;
   const noteRoute = (kind) => {
     if (kind === "replace" && location.href === shownUrl) return;
+    if (shownUrl.split("#")[0] !== location.href.split("#")[0]) later(() => showAdditions?.(), 200);
     shownUrl = location.href;
     note(kind);
     // A router sets the title after the address.
@@ -84,6 +94,7 @@
       document.addEventListener("readystatechange", release, { once: true });
       later(release, 3000);
     } else release();
+    showAdditions?.();
 
     for (const [method, routeKind] of [["pushState", "route"], ["replaceState", "replace"]]) {
       History.prototype[method] = new Proxy(History.prototype[method], {
@@ -108,6 +119,7 @@
       shownUrl = location.href;
       inFlight.clear();
       noteNow("history");
+      showAdditions?.();
     }, true);
     addEventListener("click", (event) => { if (event.target.closest?.("a[href], area[href], button, input[type=submit]")) lastClick = now(); }, true);
     addEventListener("submit", () => { lastClick = now(); }, true);
@@ -126,4 +138,4 @@
   };
   if (document.prerendering) document.addEventListener("prerenderingchange", begin, { once: true });
   else begin();
-})();
+})

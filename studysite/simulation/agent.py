@@ -20,6 +20,7 @@ class Visit(NamedTuple):
     how: str
     blocked: str = ""
     search: tuple[str, str] = ("", "")
+    target: str = ""  # of a link that the treatment added
 
 
 class Place(NamedTuple):
@@ -31,8 +32,11 @@ class Place(NamedTuple):
 class Agent:
     """People differ in pace, attention, patience and liking for search. None of these depends on the cell."""
 
-    def __init__(self, world: World, rules: Rules, site: str, home: str, chance: random.Random) -> None:
-        self._world, self._rules, self._site, self._home, self._chance = world, rules, site, home, chance
+    def __init__(
+        self, world: World, rules: Rules, site: str, page_of: Callable[[str], str], chance: random.Random
+    ) -> None:
+        self._world, self._rules, self._site, self._page_of, self._chance = world, rules, site, page_of, chance
+        self._home, self._added = page_of(rules.site.home), list[Link]()
         self._pace = chance.lognormvariate(0, 0.25)
         self._attention = chance.uniform(15, 40)
         self._patience = chance.uniform(180, 360)
@@ -57,12 +61,20 @@ class Agent:
         self._history.append(Place(url, self._world.links_on(url), promise))
         if blocked:
             self._back()
+        else:
+            self._see_additions()
+
+    def _see_additions(self) -> None:
+        seen = (visit.url for visit in self._visits if not visit.blocked)
+        self._added = [Link(self._page_of(url), text) for url, text in self._rules.additions.on(self.page, seen)]
+        self._visits += [Visit(self.seconds, self.page, "offered", target=link.url) for link in self._added]
 
     def _back(self) -> None:
         self._spend(2)
         if len(self._history) > 1:
             self._history.pop()
             self._visits.append(Visit(self.seconds, self.page, "back"))
+            self._see_additions()
 
     def _search(self, question: str, weights: dict[str, float]) -> bool:
         """People type a few of the question's words, and rarely the best ones."""
@@ -83,16 +95,17 @@ class Agent:
         self._spend(9)
         self._visits.append(Visit(self.seconds, url, "link", search=("web" if on_web else "site", query)))
         self._history.append(Place(url, links, 0.5))
+        self._added = []
         return True
 
-    def _best_link(self, weights: dict[str, float]) -> tuple[float, str] | None:
+    def _best_link(self, weights: dict[str, float]) -> tuple[float, Link] | None:
         """On a crowded page, some links go unnoticed."""
-        links = self._history[-1].links
+        links = self._added + self._history[-1].links
         noticing = min(1, (self._attention / max(len(links), 1)) ** 0.5)
         noticed = [link for link in links if self._chance.random() < noticing]
         self._spend(4 + _SECONDS_A_LINK * len(noticed))
         untried = [link for link in noticed if link.url not in self._tried]
-        return max(((self._scent(link, weights), link.url) for link in untried), default=None)
+        return max(((self._scent(link, weights), link) for link in untried), default=None)
 
     def _scent(self, link: Link, weights: dict[str, float]) -> float:
         """Out on the web, a link that does not name the country or the product is probably about another."""
@@ -130,7 +143,9 @@ class Agent:
                 else:
                     steps = -1
             else:
-                self._go(best[1], "link", best[0])
+                if best[1] in self._added:
+                    self._visits.append(Visit(self.seconds, self.page, "taken", target=best[1].url))
+                self._go(best[1].url, "link", best[0])
             steps += 1
         self._spend(20 if has_arrived(self.page) else 5)
         return self._visits

@@ -89,7 +89,7 @@ def _take_part(code: Code, world: World, pages: dict[str, SitePages], chance: ra
         person.holds = []
         progress.start(person, now)
     rules, page_of = Rules.of(design, Cell(person.site, person.treatment)), pages[person.site].page_of
-    agent = Agent(world, rules, person.site, page_of(rules.site.home), chance)
+    agent = Agent(world, rules, person.site, page_of, chance)
     deadline, found = now.plus(person.allowed), 0
     events: list[Event] = []
     for trial in person.trials.all():
@@ -101,6 +101,7 @@ def _take_part(code: Code, world: World, pages: dict[str, SitePages], chance: ra
                     "title": world.titles.get(visit.url, ""),
                     "kind": visit.how,
                     "blocked": visit.blocked,
+                    "referrer": visit.target,
                     "key": str(len(events)),
                 }
                 events.append(event_at(rules, visit.url, visit.search, participant=person, at=at.at, **fields))

@@ -5,8 +5,9 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from studysite.studies.models import Event, Participant, Seat, Status
+from studysite.studies.models import ADDITIONS, Event, Outcome, Participant, Seat, Status, Trial
 
 _CLOCK_JUMP = 120
 
@@ -66,6 +67,17 @@ def _supersede(claims: list[tuple[Event, str]]) -> None:
     Event.objects.filter(pk__in=[row.pk for row in found.values()]).delete()
 
 
+def _shown(participant: int) -> QuerySet[Event]:
+    return Event.objects.filter(participant=participant, blocked="").exclude(kind__in=("leave", "click", *ADDITIONS))
+
+
 def page_now_open(participant: Participant) -> Event | None:
-    shown = participant.events.filter(blocked="").exclude(kind__in=("leave", "click"))
-    return shown.order_by("-at", "-pk").first()
+    return _shown(participant.pk).order_by("-at", "-pk").first()
+
+
+def seen_in_open_question(participants: list[int]) -> dict[int, list[str]]:
+    opened = Trial.objects.filter(participant__in=participants, outcome=Outcome.OPEN).values_list(
+        "participant", "opened_at"
+    )
+    seen = {key: list(_shown(key).filter(at__gte=at).values_list("url", flat=True)) for key, at in opened}
+    return {key: seen.get(key, []) for key in participants}

@@ -5,6 +5,9 @@ from django.db import models
 from studysite.design.loading import parse
 from studysite.design.schema import Design, Task
 
+# The kinds of event about a link that a treatment added, with their names in an export. `referrer` holds its target.
+ADDITIONS = {"offered": "shown", "taken": "clicked"}
+
 
 class Cohort(models.TextChoices):
     REAL = "real"
@@ -259,6 +262,19 @@ class Server(models.Model):
     proxy_port = models.PositiveIntegerField()
     beat = models.FloatField()
     downtime = models.FloatField(default=0)
+
+
+class Survey(models.Model):
+    name = models.CharField(max_length=64, unique=True)
+    sites = models.JSONField()  # each a ListedSite
+    limits = models.JSONField(default=dict)  # fields of a CrawlSpec
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class StorageMark(models.Model):
+    """The name of a file that the storage holds, by which a worker knows that it shares the server's."""
+
+    file = models.CharField(max_length=100)
 
 
 class Job(models.Model):

@@ -1,35 +1,27 @@
 """A cohort's data as the analysis package's tidy tables."""
 
-import platform
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
 from datetime import UTC, datetime
-from importlib.metadata import version
 from itertools import groupby
 from typing import Any
 
 from django.db.models import QuerySet
 
 from analysis.dataset import Dataset, tidy
-from analysis.graph import load_graph, structure
-from analysis.plan import ItemPlan, Plan, QuestionPlan, SitePlan, TreatmentPlan
+from analysis.graph import load_graph
 from analysis.scores import sus_scores, with_scores
-from crawler import __version__
 from crawler.errors import UserError
 from studysite.design.grading import typed_url
-from studysite.design.masking import mask_url
-from studysite.design.questionnaire import items
-from studysite.design.schema import Site
 from studysite.studies.clock import moment
-from studysite.studies.models import Code, Cohort, Event, Outcome, Participant, Reply, Study, Trial
+from studysite.studies.models import ADDITIONS, Cohort, Event, Outcome, Participant, Reply, Study, Trial
 from studysite.studies.pages import SitePages, site_pages
 from studysite.studies.payments import dues
+from studysite.studies.plans import plan_of
 from studysite.studies.progress import settle_overdue
 from studysite.studies.trail import views_of
-
-_LIBRARIES = ("numpy", "pandas", "scipy", "statsmodels", "networkx", "matplotlib", "django", "scrapy")
 
 
 def choose_cohort(study: Study, asked: str | None) -> tuple[str, str]:
@@ -56,7 +48,7 @@ def dataset(study: Study, cohort: str) -> Dataset:
     with ExitStack() as stack:
         pages: dict[str, SitePages] = defaultdict(lambda: SitePages(None))
         pages.update({name: stack.enter_context(site_pages(site)) for name, site in design.sites.items()})
-        plan = _plan(study, cohort, pages)
+        plan = plan_of(study, cohort, pages)
         owed = dues(people)
         by_key = {due.participant.pk: due.participant for due in owed}
         own_trials = defaultdict(list)
@@ -66,6 +58,7 @@ def dataset(study: Study, cohort: str) -> Dataset:
             "trials", (_trial_row(by_key[key], trial, pages) for key, own in own_trials.items() for trial in own)
         )
         views = tidy("views", _view_rows(people, by_key, own_trials, pages))
+        suggestions = tidy("suggestions", _suggestion_rows(people, by_key, own_trials, pages))
         graphs = {name: load_graph(site.crawl) for name, site in pages.items() if site.crawl}
     replies = Reply.objects.filter(participant__in=people).order_by("participant__number", "pk")
     questionnaire = tidy(
@@ -80,7 +73,7 @@ def dataset(study: Study, cohort: str) -> Dataset:
     )
     participants = with_scores(participants, trials, design.skipped_time)
     participants["sus"] = participants["participant"].map(sus_scores(questionnaire)).astype(float)
-    return Dataset(plan, participants, trials, views, questionnaire, graphs)
+    return Dataset(plan, participants, trials, views, questionnaire, suggestions, graphs)
 
 
 def _participant_row(person: Participant) -> dict[str, Any]:
@@ -143,76 +136,22 @@ def _view_rows(
         yield from view_rows(by_key[key], trials[key], own, pages[by_key[key].site])
 
 
-def _site_plan(site: Site, pages: SitePages) -> SitePlan:
-    facts: dict[str, Any] = {}
-    if pages.crawl:
-        measured = structure(pages.crawl)
-        facts = {
-            "crawled_at": pages.crawl.ended_at,
-            "gaps": [gap.message for gap in pages.crawl.require_graph().gaps],
-            "figures": measured.figures,
-            "content_figures": measured.content.figures if measured.content else None,
-        }
-    return SitePlan(
-        home=pages.page_of(site.home),
-        hosts=list(site.scope.hosts),
-        host_groups={name: list(hosts) for name, hosts in site.host_groups.items()},
-        has_search=site.search is None or bool(site.search),
-        **facts,
-    )
-
-
-def _plan(study: Study, cohort: str, pages: dict[str, SitePages]) -> Plan:
-    design = study.design
-    questions = [
-        QuestionPlan(
-            id=question.id,
-            scored=question.scored and not question.practice,
-            practice=question.practice,
-            texts={site: tasks[question.id].text for site, tasks in design.tasks.items()},
-            pages={
-                site: [pages[site].page_of(mask_url(url)) for url in tasks[question.id].pages]
-                for site, tasks in design.tasks.items()
-            },
-        )
-        for question in design.questions
-    ]
-    corrected = study.actions.filter(kind="correct the key").order_by("pk")
-    changed = study.page_texts.filter(has_changed=True).order_by("pk")
-    return Plan(
-        name=study.name,
-        title=design.heading,
-        cohort=cohort,
-        time_limit=design.time_limit,
-        order=design.order,
-        strata=design.strata.text if design.strata else None,
-        currency=design.payment.currency,
-        flat_fee=str(design.payment.flat),
-        fee_per_correct=str(design.payment.per_correct),
-        codes_issued=Code.objects.filter(session__study=study, cohort=cohort).count(),
-        sites={name: _site_plan(site, pages[name]) for name, site in design.sites.items()},
-        treatments={
-            name: TreatmentPlan(browse=arm.browse, search=arm.search) for name, arm in design.treatments.items()
-        },
-        questions=questions,
-        items=[
-            ItemPlan(
-                id=item.id or "",
-                text=item.text or "",
-                when=item.when,
-                scale=item.scale,
-                choices=list(item.choices),
-                in_sus=bool(item.use),
-            )
-            for item in items(design)
-        ],
-        skipped_time=design.skipped_time,
-        correction=design.correction,
-        covariate=design.covariate,
-        baseline=design.no_worse_than.baseline if design.no_worse_than else None,
-        margin=design.no_worse_than.margin if design.no_worse_than else None,
-        changes=[f"{action.at:%Y-%m-%d}: {action.detail}" for action in corrected]
-        + [f"{page.taken_at:%Y-%m-%d}: The text of {page.url} had changed at {page.occasion}." for page in changed],
-        versions={"navlab": __version__, "python": platform.python_version()}
-        | {name: version(name) for name in _LIBRARIES},
-    )
+def _suggestion_rows(
+    people: QuerySet[Participant],
+    by_key: dict[int, Participant],
+    trials: dict[int, list[Trial]],
+    pages: dict[str, SitePages],
+) -> Iterator[dict[str, Any]]:
+    for event in Event.objects.filter(participant__in=people, kind__in=ADDITIONS).order_by("participant", "at", "pk"):
+        person, own = by_key[event.participant_id], trials[event.participant_id]
+        opened = [trial for trial in own if trial.opened_at and trial.opened_at <= event.at] or own[:1]
+        if opened and (person.ended_at is None or event.at <= person.ended_at):
+            yield {
+                "participant": person.label,
+                "question": opened[-1].question,
+                "at": _stamp(event.at),
+                "event": ADDITIONS[event.kind],
+                "page": pages[person.site].page_of(event.url),
+                "target": pages[person.site].page_of(event.referrer),
+                "cohort": person.cohort,
+            }

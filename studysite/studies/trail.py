@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from studysite.studies.models import Event
+from studysite.studies.models import ADDITIONS, Event
 
 _REDIRECT_WITHIN = timedelta(seconds=2)
 _TYPING_WITHIN = timedelta(seconds=3)
@@ -124,5 +124,6 @@ def views_of(events: Iterable[Event]) -> list[View]:
     """`events` are one participant's, in order of time."""
     browser = _Browser()
     for event in events:
-        browser.see(event)
+        if event.kind not in ADDITIONS:
+            browser.see(event)
     return browser.views

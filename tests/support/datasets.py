@@ -23,7 +23,10 @@ def _steps(site, question, searches):
 
 
 def dataset(sites, treatments=("web", "site"), per_cell=8, noise=4, guessers=0, crawled=True):
-    chance, rows = random.Random(1), {"participants": [], "trials": [], "views": [], "questionnaire": []}
+    chance, rows = (
+        random.Random(1),
+        {"participants": [], "trials": [], "views": [], "questionnaire": [], "suggestions": []},
+    )
     homes = {site: f"http://site{number}.invalid/" for number, site in enumerate(sites)}
     cells = [(site, treatment, turn) for site in sites for treatment in treatments for turn in range(per_cell)]
     for number, (site, treatment, turn) in enumerate(cells + cells[:1]):

@@ -31,4 +31,5 @@ def _shared_ending(titles: list[str]) -> str:
 
 def treatment_words(treatment: TreatmentPlan) -> str:
     where = "the whole web" if treatment.browse == "web" else "the site only"
-    return where if treatment.search else f"{where}, without the site’s own search"
+    added = f"a panel of related pages from {treatment.recommender}" if treatment.recommender else "added links"
+    return where + ", without the site’s own search" * (not treatment.search) + f", with {added}" * treatment.adds

@@ -89,9 +89,9 @@ def _behaviour(name: str, found: Paths, title_of: Callable[[str], str]) -> Table
 
 
 def _paths(results: Results, question: str, site: str, tried: pd.DataFrame, titles: Titles) -> Iterator[Block]:
-    plan = results.data.plan.sites.get(site)
-    found = paths(tried, results.goals.of(site, question), plan.home if plan else "")
-    name, title_of = f"{question} on {site}", partial(titles.of, site)
+    plan, arm = results.data.plan.sites.get(site), results.goals.variant(site, tried["treatment"].iloc[0])
+    found = paths(tried, results.goals.of(site, question, arm), plan.home if plan else "")
+    name, title_of = f"{question} on {site}" + f", in {arm}" * bool(arm), partial(titles.of, site)
     if not found.visits:
         yield Text(f"Nobody viewed a page for {name}.", "note")
         return
@@ -144,7 +144,8 @@ def paths_section(results: Results) -> Section:
             table(f"Results for {question.id}", cells, measures, _COLUMNS),
         ]
         for site in data.levels["site"]:
-            if len(on_site := own[own["site"] == site]):
-                inner += _paths(results, question.id, site, on_site, titles)
+            on_site = own[own["site"] == site]
+            for _, alike in on_site.groupby(on_site["treatment"].map(partial(results.goals.variant, site))):
+                inner += _paths(results, question.id, site, alike, titles)
         blocks.append(Section(f"Question {question.id}{'' if question.scored else ' (not scored)'}", inner))
     return Section("Paths", blocks)

@@ -34,7 +34,7 @@ async function refresh() {
   } catch {
     offline.hidden = false;
   }
-  setTimeout(refresh, REFRESH);
+  setTimeout(refresh, +regions[0].dataset.live || REFRESH);
 }
 
 async function awaitJob(box) {

@@ -1,0 +1,95 @@
+"""Links that would have shortened the paths that participants really took. The answer key plays no part."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from analysis.dataset import ANSWERED
+from analysis.graph import SiteGraph
+from analysis.links.shortcuts import USUAL_COUNT, Suggestions, check_count, described, greedily
+from analysis.stats.cells import mean_interval
+from analysis.words import counted
+
+Link = tuple[int, int]
+_FOLDS = 5
+_MOST_STEPS = 100
+
+
+class Path(NamedTuple):
+    participant: str
+    pages: list[int]  # by number in the crawl, or -1
+
+
+def cited_paths(attempts: pd.DataFrame, graph: SiteGraph) -> list[Path]:
+    """Each answered attempt, from where it began to its first view of the page that it cited."""
+    paths = []
+    for attempt in attempts[attempts["outcome"].isin(ANSWERED)].itertuples():
+        pages = [attempt.walk.start, *(step.page for step in attempt.steps if step.page != step.source)]
+        if attempt.evidence_page in pages:
+            taken = pages[: pages.index(attempt.evidence_page) + 1][-_MOST_STEPS:]
+            paths.append(Path(attempt.participant, [graph.numbers.get(page, -1) for page in taken]))
+    return paths
+
+
+def clicks_saved(path: Path, links: Collection[Link]) -> int:
+    """Had they taken each link that leads to a later page of the same path."""
+    fewest, best = 0, dict[int, int]()
+    for place, page in enumerate(path.pages):
+        fewest = min(
+            [fewest + bool(place), *(best[source] + 1 for source, target in links if target == page and source in best)]
+        )
+        best[page] = min(best.get(page, fewest), fewest)
+    return len(path.pages) - 1 - fewest
+
+
+def _choose(paths: Sequence[Path], graph: SiteGraph, count: int) -> list[Link]:
+    """A link must have helped two people, since one person's wandering says little about the next."""
+    helped, bounds = defaultdict[Link, list[Path]](list), Counter[Link]()
+    for path in paths:
+        first = {page: place for place, page in reversed(list(enumerate(path.pages))) if page >= 0}
+        last = {page: place for place, page in enumerate(path.pages) if page >= 0}
+        for link in ((a, b) for a in first for b in last if a != b and last[b] > first[a] + 1):
+            helped[link].append(path)
+            bounds[link] += last[link[1]] - first[link[0]] - 1
+    chosen: list[Link] = []
+
+    def gain(link: Link) -> float:
+        is_document = graph.is_document is not None and graph.is_document[link[0]]
+        if len({path.participant for path in helped[link]}) < 2 or is_document or graph.links[link]:
+            return 0
+        return sum(clicks_saved(path, [*chosen, link]) - clicks_saved(path, chosen) for path in helped[link])
+
+    return greedily({link: bound for link, bound in bounds.items() if helped[link][1:]}, gain, chosen.append, count)
+
+
+def suggest_from_paths(attempts: pd.DataFrame, graph: SiteGraph, count: int = USUAL_COUNT) -> Suggestions:
+    """`attempts` are one site's. The estimate is of clicks saved for each participant, by links chosen without them."""
+    check_count(count)
+    paths, people = cited_paths(attempts, graph), list(attempts["participant"].unique())
+    links, savings, reasons = _choose(paths, graph, count), [], []
+    for place in range(len(links)):
+        gains = [(path, clicks_saved(path, links[: place + 1]) - clicks_saved(path, links[:place])) for path in paths]
+        savings.append(sum(gain for _, gain in gains))
+        helped = counted(len({path.participant for path, gain in gains if gain}), "participant")
+        reasons.append(
+            f"It would have saved {helped} {counted(savings[-1], 'click')} on the way to the pages that they cited."
+        )
+    found = described(graph, links, reasons)
+    found.links.insert(4, "participant_clicks_saved", savings)
+    if not links or len(people) < _FOLDS:
+        return found
+    saved = dict.fromkeys(people, 0)
+    for fold in (set(people[start::_FOLDS]) for start in range(_FOLDS)):
+        learnt = _choose([path for path in paths if path.participant not in fold], graph, count)
+        for path in paths:
+            if path.participant in fold:
+                saved[path.participant] += clicks_saved(path, learnt)
+    estimate = dict(zip(("mean", "low", "high"), mean_interval(list(saved.values())), strict=True))
+    taken = sum(len(path.pages) - 1 for path in paths) / len(people)
+    return replace(
+        found,
+        estimate=estimate | {"participants": len(people), "in_sample": sum(savings) / len(people), "clicks": taken},
+    )

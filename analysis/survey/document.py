@@ -1,0 +1,92 @@
+"""The league table as a page, and as files."""
+
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.ticker import PercentFormatter
+
+from analysis.report import Report
+from analysis.report.blocks import Block, Chart, Column, Section, Table, Text, table
+from analysis.report.downloads import as_workbook
+from analysis.report.drawing import SOFT, canvas, series, wrapped
+from analysis.safecsv import write_frame
+from analysis.survey.league import LEAST_SITES
+from analysis.words import counted
+
+SUFFIXES = (".html", ".csv", ".xlsx")
+_MOST_GROUPS = 8
+_COLUMNS = {
+    "average_distance": Column("Average distance", ".2f"),
+    "usual": Column("Usual for its size", ".2f"),
+    "relative": Column("Against usual", ".0%"),
+    "near_home": Column("Within 3 of home", ".0%"),
+    "reachable_pairs": Column("Reachable pairs", ".0%"),
+    "status": Column("Crawl"),
+}
+
+
+def _chart(ranked: pd.DataFrame) -> str:
+    groups = ranked["group"] if ranked["group"].nunique() <= _MOST_GROUPS else pd.Series("", ranked.index)
+    with canvas(3.6, columns=2) as chart:
+        distances, nearness = chart.panels
+        for number, (group, own) in enumerate(ranked.groupby(groups)):
+            style = dict(series(number), ls="", ms=5, alpha=0.8)
+            distances.plot(own["pages"], own["average_distance"], label=wrapped(group, 24) or "Sites", **style)
+            nearness.plot(own["pages"], own["near_home"], **style)
+        if len(line := ranked.dropna(subset="usual").sort_values("pages")):
+            distances.plot(line["pages"], line["usual"], "--", color=SOFT, label="Usual for the size")
+        distances.set(title="Average clicks between two pages", ylim=(0, 1.1 * ranked["average_distance"].max()))
+        nearness.set(title="Pages within 3 clicks of home", ylim=(0, 1.04))
+        nearness.yaxis.set_major_formatter(PercentFormatter(1))
+        for axes in chart.panels:
+            axes.set(
+                xscale="log",
+                xlabel="Pages",
+                xlim=(min(ranked["pages"].min() / 2, 9), max(2 * ranked["pages"].max(), 110)),
+            )
+            axes.xaxis.set_major_formatter("{x:,.0f}")
+            axes.grid(axis="y")
+        chart.figure.legend(loc="outside lower center", ncols=4)
+        return chart.svg()
+
+
+def league_table(sites: pd.DataFrame) -> Table:
+    names = ["rank", "site", *["group"] * any(sites["group"]), "pages", *_COLUMNS]
+    return table("League table", sites, names, _COLUMNS, "Press a column's heading to sort by it.")
+
+
+def league_report(name: str, sites: pd.DataFrame) -> Report:
+    ranked = sites[sites["rank"].notna()]
+    basis = (
+        "Distances grow with size, so each site is ranked by its average distance against what is usual here for a "
+        "site of its size. Below 100% is shorter than usual."
+        if ranked["usual"].count()
+        else f"What is usual for a size needs {LEAST_SITES} sizes of site, so the rank goes by the average distance."
+    )
+    blocks: list[Block] = [
+        Text(f"{len(ranked):,} of {counted(len(sites), 'site')} can be ranked. {basis}"),
+        Text(
+            "A distance counts only the pairs of pages that a path joins, so read it beside the reachable pairs. "
+            "Short distances do not show that people find things: only a study can.",
+            "note",
+        ),
+    ]
+    whole = league_table(sites)
+    blocks.append(Chart("The ranked sites against their size", _chart(ranked), whole) if len(ranked) else whole)
+    if any(ranked["group"]):
+        medians = {figure: (figure, "median") for figure in ("average_distance", "relative", "near_home")}
+        groups = ranked.groupby("group").agg(sites=("site", "size"), **medians).reset_index()
+        blocks.append(table("Each group's medians", groups, columns=_COLUMNS))
+    if len(noted := sites[sites["note"] != ""]):
+        note = "A site that only robots.txt or traps limited is ranked. No other incomplete crawl is."
+        blocks.append(table("Crawls that may have missed pages", noted, "site url status note", _COLUMNS, note))
+    return Report(name, f"Survey {name}", [Section("League table", blocks)])
+
+
+def write_league(name: str, sites: pd.DataFrame, path: Path) -> None:
+    if path.suffix.lower() == ".csv":
+        write_frame(path, sites)
+    elif path.suffix.lower() == ".xlsx":
+        path.write_bytes(as_workbook({"league": table(f"Survey {name}", sites, columns=_COLUMNS)}, ""))
+    else:
+        path.write_text(league_report(name, sites).html(), encoding="utf-8")

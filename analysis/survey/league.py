@@ -1,0 +1,62 @@
+"""Ranking sites by their distances, against what is usual for their size."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from analysis.graph.wording import within
+from analysis.survey.sitelist import ListedSite
+from crawler.summary import Summary
+
+LEAST_SITES = 5
+# What these leave out is not the site as a visitor has it, or would never end.
+_MARKS = {"robots": "limited by robots.txt", "trap": "traps cut"}
+_FIGURES = ("pages", "links", "average_distance", "diameter", "reachable_pairs")
+
+
+class Entry(NamedTuple):
+    site: ListedSite
+    summary: Summary | None
+    figures: dict[str, Any] | None
+    problem: str = ""  # why there are no figures
+
+
+def _row(entry: Entry) -> dict[str, Any]:
+    row: dict[str, Any] = {"site": entry.site.name, "group": entry.site.group, "url": entry.site.url, "ranked": False}
+    if entry.summary is None or entry.figures is None:
+        return row | {"status": "not measured", "note": entry.problem}
+    figures, gaps = entry.figures, entry.summary.gaps
+    is_whole = all(gap.reason in _MARKS for gap in gaps)
+    return (
+        row
+        | {name: figures.get(name) for name in _FIGURES}
+        | {
+            "ranked": is_whole and "average_distance" in figures,
+            "status": ", ".join(_MARKS[gap.reason] for gap in gaps) or "complete" if is_whole else "incomplete",
+            "note": " ".join(gap.message for gap in gaps) or "It has no links." * ("average_distance" not in figures),
+            "near_home": within(figures["home_reachability"], 3),
+            "core": figures["bow_tie"]["lscc"] / figures["pages"],
+        }
+    )
+
+
+def league(entries: Sequence[Entry]) -> pd.DataFrame:
+    """`usual` is a Theil-Sen line through the ranked sites' log sizes and log distances, which no odd site can tilt.
+
+    With too few sites for a line there is no `usual`, and the rank goes by the distance itself.
+    """
+    numbers = [*_FIGURES, "near_home", "core", "usual"]
+    columns = ["site", "group", "url", "status", "note", "ranked", *numbers]
+    table = pd.DataFrame(map(_row, entries), columns=columns).astype(dict.fromkeys(numbers, float))
+    ranked = table[table["ranked"]]
+    if ranked["pages"].nunique() >= LEAST_SITES:
+        line = stats.theilslopes(np.log(ranked["average_distance"]), np.log(ranked["pages"]), method="joint")
+        table.loc[ranked.index, "usual"] = np.exp(line.intercept) * ranked["pages"] ** line.slope
+    table["relative"] = table["average_distance"] / table["usual"]
+    order = table["relative"].fillna(table["average_distance"]).where(table["ranked"]).round(9)
+    table.insert(0, "rank", order.rank(method="min"))
+    whole = dict.fromkeys(("rank", "pages", "links", "diameter"), "Int64")
+    return table.drop(columns="ranked").astype(whole).sort_values("rank", kind="stable", ignore_index=True)

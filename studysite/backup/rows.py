@@ -1,0 +1,58 @@
+"""Copying every row between the installation's database and an SQLite file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connections, transaction
+from django.db.models import Model
+
+from studysite.database import is_behind
+from studysite.studies.models import Job, StorageMark
+
+FILE = "file"
+_BATCH = 2000
+
+
+def kept_models() -> list[type[Model]]:
+    """Jobs and the storage mark belong to the machines, not to the data."""
+    return [User, *(model for model in apps.get_app_config("studies").get_models() if model not in (Job, StorageMark))]
+
+
+@contextmanager
+def attached(path: Path) -> Iterator[None]:
+    """The file as the database FILE, created or migrated to the present format."""
+    own = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
+    connections.settings[FILE] = connections.configure_settings({"default": own})["default"]
+    try:
+        if is_behind(FILE):
+            call_command("migrate", database=FILE, interactive=False, verbosity=0)
+        yield
+    finally:
+        connections[FILE].close()
+        del connections[FILE], connections.settings[FILE]
+
+
+def copy_rows(source: str, target: str) -> None:
+    """In plain SQL, since saving a model would stamp it with the present time."""
+    database = connections[target]
+    with transaction.atomic(target), database.cursor() as cursor:
+        for model in kept_models():
+            fields, quoted = model._meta.concrete_fields, database.ops.quote_name
+            columns = ", ".join(quoted(str(field.column)) for field in fields)
+            insert = (
+                f"INSERT INTO {quoted(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+            )
+            rows = model._base_manager.using(source).values_list(*(field.attname for field in fields)).iterator(_BATCH)
+            while batch := list(islice(rows, _BATCH)):
+                pairs = (zip(fields, row, strict=True) for row in batch)
+                cursor.executemany(
+                    insert, [[field.get_db_prep_save(value, database) for field, value in row] for row in pairs]
+                )
+        for statement in database.ops.sequence_reset_sql(no_style(), kept_models()):
+            cursor.execute(statement)

@@ -1,0 +1,55 @@
+"""Links worth adding, and the study that tries them."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from crawler.errors import UserError
+from studysite.console.access import posted, researchers, study_named
+from studysite.console.waiting import result_of
+from studysite.jobs.overview import crawl_state
+from studysite.studies.freshness import data_stamp
+from studysite.studies.models import Cohort
+from studysite.studies.shelf import open_crawl
+
+_METHODS = {
+    "paths": "Links learnt from the participants' paths",
+    "structure": "Links from the structure alone",
+    "II": "A panel of related pages: item-item",
+    "UU": "A panel: user-user",
+    "EASE": "A panel: EASE",
+    "CB": "A panel: similar titles",
+    "POP": "A panel: the most popular",
+    "RTS": "A panel: random popular pages",
+}
+
+
+@researchers
+def for_crawl(request: HttpRequest, name: str) -> HttpResponseBase:
+    with open_crawl(name) as crawl:
+        crawl.require_graph()
+        result = result_of(request, "shortcuts", name, crawl.ended_at, "Looking for links to add")
+    return render(request, "console/crawl_suggestions.html", {"crawl": crawl_state(name), "found": result["found"]})
+
+
+@researchers
+def for_study(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
+    study = study_named(name)
+    if cohort not in Cohort.values:
+        raise UserError("There is no such cohort.")
+    if request.method != "POST":
+        result = result_of(
+            request, "suggestions", f"{name}/{cohort}", data_stamp(study, cohort), "Looking for links to add"
+        )
+        context = {"study": study, "cohort": cohort, "sites": result["sites"], "methods": _METHODS}
+        return render(request, "console/study_suggestions.html", context)
+    from studysite.studies.follow_up import follow_up
+
+    made, plan = follow_up(
+        study, cohort, *(posted(request, field) for field in ("name", "site", "method", "treatment"))
+    )
+    messages.success(
+        request, f"Made the follow-up study. To find a gain of a quarter, it needs about {plan.total:,} people."
+    )
+    return redirect(f"{reverse('console:power', args=[made.name])}?effect={plan.effect}")

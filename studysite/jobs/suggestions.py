@@ -1,0 +1,30 @@
+"""Suggestions, and the studies that try them, as jobs."""
+
+from typing import Any
+
+from analysis.links import Suggestions, suggest
+from analysis.links.wording import summary
+from analysis.report.structure_charts import before_and_after_chart
+from analysis.results import analyse
+from analysis.results.additions import suggested_links
+from studysite.jobs.leases import Lease
+from studysite.studies.catalogue import find_study
+from studysite.studies.freshness import data_stamp
+from studysite.studies.shelf import open_crawl
+from studysite.studies.tables import dataset
+
+
+def _shown(found: Suggestions) -> dict[str, Any]:
+    return found.to_json() | {"summary": summary(found), "chart": before_and_after_chart(found.reachability)}
+
+
+def for_crawl(lease: Lease) -> dict[str, Any]:
+    with open_crawl(lease.job.subject) as crawl:
+        return {"stamp": crawl.ended_at, "found": _shown(suggest(crawl))}
+
+
+def for_study(lease: Lease) -> dict[str, Any]:
+    name, cohort = lease.job.subject.split("/")
+    study = find_study(name)
+    stamp, results = data_stamp(study, cohort), analyse(dataset(study, cohort))
+    return {"stamp": stamp, "sites": [(site, _shown(found)) for site, found in suggested_links(results).items()]}
