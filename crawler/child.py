@@ -1,9 +1,12 @@
 """Running a crawl in a child process, for programs that outlive it."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
@@ -13,20 +16,30 @@ from crawler.errors import UserError
 from crawler.spec import CrawlSpec
 
 
+def _keep_in_touch(child: subprocess.Popen[str]) -> None:
+    assert child.stdin is not None
+    with suppress(OSError, ValueError), open(os.dup(child.stdin.fileno()), "wb", 0) as line:
+        while not child.stdin.closed:
+            line.write(b"\n")
+            time.sleep(0.5)
+
+
 def crawl_in_child(
     path: Path,
     credentials: str | None = None,
     spec: CrawlSpec | None = None,
     each_second: Callable[[], None] = lambda: None,
+    silence: float = 3600,
 ) -> None:
-    """Returns when the crawl ends. If this process dies first, the crawl stops and can be resumed."""
+    """Returns when the crawl ends. It stops, and can be resumed, if this process dies or is frozen for `silence`."""
     command = [sys.executable, "-P", "-m", "crawler.engine", str(path)]
     with tempfile.TemporaryFile("w+") as errors:
         # In a session of its own, so that Ctrl-C in the parent's terminal is not taken for a request to stop.
         with subprocess.Popen(
             command, stdin=subprocess.PIPE, stderr=errors, text=True, start_new_session=True
         ) as child:
-            print(json.dumps([credentials, spec and asdict(spec)]), file=child.stdin, flush=True)
+            print(json.dumps([credentials, spec and asdict(spec), silence]), file=child.stdin, flush=True)
+            threading.Thread(target=_keep_in_touch, args=[child], daemon=True).start()
             while child.returncode is None:
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(1)

@@ -1,6 +1,7 @@
 """The league table as a page, and as files."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
@@ -30,7 +31,7 @@ def _chart(ranked: pd.DataFrame) -> str:
     with canvas(3.6, columns=2) as chart:
         distances, nearness = chart.panels
         for number, (group, own) in enumerate(ranked.groupby(groups)):
-            style = dict(series(number), ls="", ms=5, alpha=0.8)
+            style: dict[str, Any] = {"ls": "", "ms": 5, "alpha": 0.8, **series(number)}
             distances.plot(own["pages"], own["average_distance"], label=wrapped(group, 24) or "Sites", **style)
             nearness.plot(own["pages"], own["near_home"], **style)
         if len(line := ranked.dropna(subset="usual").sort_values("pages")):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import sys
 import threading
 from pathlib import Path
@@ -12,11 +13,12 @@ from crawler.spec import CrawlSpec
 
 
 def main() -> None:
-    credentials, spec = json.loads(sys.stdin.readline())
+    credentials, spec, silence = json.loads(sys.stdin.readline())
     stop = threading.Event()
 
     def stop_with_parent() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        while select.select([sys.stdin], [], [], silence)[0] and os.read(sys.stdin.fileno(), 4096):
+            continue
         stop.set()
 
     threading.Thread(target=stop_with_parent, daemon=True).start()

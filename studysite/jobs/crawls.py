@@ -89,14 +89,12 @@ class _Watch:
         self._next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS
         # Each turn is longer than the last, so that even the slowest page is fetched in the end.
         self._turn_ends = time.monotonic() + 2 * LEASE_SECONDS * lease.job.attempt
-        self.gives_way = False
 
     def __call__(self) -> None:
         with closing(store.connect(self.path)) as db:
             self.lease.write(progress=store.get(db, "progress") or {})
-        if time.monotonic() > self._turn_ends and Job.objects.filter(kind="crawl", state="queued").exists():
-            self.gives_way = True
-        if self.gives_way or self.lease.should_stop:
+        gives_way = time.monotonic() > self._turn_ends and Job.objects.filter(kind="crawl", state="queued").exists()
+        if gives_way or self.lease.should_stop:
             store.stop_file(self.path).touch()
         elif settings.SHARED_STORAGE and (began := time.monotonic()) > self._next_checkpoint:
             self.checkpoint()
@@ -130,14 +128,14 @@ def crawl(lease: Lease) -> dict[str, Any]:
     try:
         with store.writer_lock(path, wait=spec.timeout + 10):  # A dead worker's crawl takes a moment to stop.
             store.stop_file(path).unlink(missing_ok=True)
-        crawl_in_child(path, credentials, spec, watch)
+        crawl_in_child(path, credentials, spec, watch, silence=LEASE_SECONDS / 2)
         if settings.SHARED_STORAGE:
             watch.checkpoint()
         with Crawl(path) as ended:
             summary = ended.summary
         assert summary is not None
         time.sleep(min(spec.delay, 60))  # The next crawl of this host keeps the same distance.
-        if watch.gives_way and summary.stop_reason == "stopped" and not lease.should_stop:
+        if summary.stop_reason == "stopped" and not lease.should_stop:
             lease.give_way()
     except sqlite3.Error as error:
         raise UserError(f"The crawl's file cannot be used: {error}.") from error

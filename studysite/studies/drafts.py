@@ -36,6 +36,7 @@ def create_study(source: str) -> Study:
         raise UserError(f"A study named {name} exists. Choose another name.")
     study = Study.objects.create(name=name)
     save_draft(study, source, revision(study))
+    study.refresh_from_db()
     return study
 
 

@@ -54,14 +54,14 @@ def entry(name, pages, distance, *reasons):
 
 
 def test_sites_are_ranked_against_their_size_and_incomplete_ones_not_at_all():
-    usual = [entry(f"usual {power}", 10**power, 2**power) for power in range(1, 6)]
+    usual = [entry(f"usual {power}", 10**power, 2**power) for power in range(1, 8)]
     others = [
         entry("large and good", 10**6, 32, "robots", "trap"),
         entry("small and bad", 10, 3),
         entry("cut", 50, 1, "trap", "depth"),
     ]
     table = league([*usual, *others]).set_index("site")
-    assert table["rank"].fillna(0).tolist() == [1, 2, 2, 2, 2, 2, 7, 0]
+    assert table["rank"].fillna(0).tolist() == [1, *[2] * 7, 9, 0]
     assert table.loc[["large and good", "small and bad"], "relative"].tolist() == pytest.approx([0.5, 1.5])
     assert table["status"].iloc[[0, 1, -1]].tolist() == ["limited by robots.txt, traps cut", "complete", "incomplete"]
     few = league(others)

@@ -82,7 +82,7 @@ def test_another_worker_takes_over_from_the_last_checkpoint(serve, navlab, machi
     machines[1].start("worker", until="ready")
     assert survey.wait(120) == 0, survey.output()
     ((name, attempt, result),) = navlab.sql("SELECT subject, attempt, result FROM studies_job WHERE kind = 'crawl'")
-    assert attempt == 2 and site.paths.count("/") == 1 and len(site.paths) < 300 + 150
+    assert attempt >= 2 and site.paths.count("/") == 1 and len(site.paths) < 300 + 150
     if fate == signal.SIGSTOP:
         first.send_signal(signal.SIGCONT)
         eventually(lambda: not list((tmp_path / "one/work").iterdir()))
