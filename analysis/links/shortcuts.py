@@ -103,7 +103,7 @@ def _reason(features: pd.Series) -> str:
     if together := int(features["listed_together"]):
         return f"The two are linked side by side on {counted(together, 'page')}."
     if features["nearness"] == 1 / 2:
-        return f"The source leads to it through {counted(int(features['common_neighbours']), 'shared neighbour')}."
+        return "The source leads to it in two clicks."
     if shared := int(features["common_neighbours"]):
         return f"The two have {counted(shared, 'neighbour')} in common."
     return "The source lies on the way to it."

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import pandas as pd
@@ -24,23 +25,29 @@ class Path(NamedTuple):
 
 
 def cited_paths(attempts: pd.DataFrame, graph: SiteGraph) -> list[Path]:
-    """Each answered attempt, from where it began to its first view of the page that it cited."""
+    """Each answered attempt, from where it began to its first view of the page that it cited.
+
+    A question begins wherever the one before it ended. A link from there would suit only the order of the questions,
+    so that page, and those that Back then showed, count as steps but cannot hold a link.
+    """
     paths = []
     for attempt in attempts[attempts["outcome"].isin(ANSWERED)].itertuples():
-        pages = [attempt.walk.start, *(step.page for step in attempt.steps if step.page != step.source)]
+        steps = [step for step in attempt.steps if step.page != step.source]
+        pages = [attempt.walk.start, *(step.page for step in steps)]
         if attempt.evidence_page in pages:
-            taken = pages[: pages.index(attempt.evidence_page) + 1][-_MOST_STEPS:]
-            paths.append(Path(attempt.participant, [graph.numbers.get(page, -1) for page in taken]))
+            left_over = 1 + len(list(takewhile(lambda step: step.how == "back", steps)))
+            numbers = [graph.numbers.get(page, -1) for page in pages[: pages.index(attempt.evidence_page) + 1]]
+            numbers[:left_over] = [number if number == graph.home else -1 for number in numbers[:left_over]]
+            paths.append(Path(attempt.participant, numbers[-_MOST_STEPS:]))
     return paths
 
 
 def clicks_saved(path: Path, links: Collection[Link]) -> int:
-    """Had they taken each link that leads to a later page of the same path."""
-    fewest, best = 0, dict[int, int]()
-    for place, page in enumerate(path.pages):
-        fewest = min(
-            [fewest + bool(place), *(best[source] + 1 for source, target in links if target == page and source in best)]
-        )
+    """Had they taken each link to a page that they had yet to reach. No link keeps anyone from leaving a page."""
+    fewest, best = -1, dict[int, int]()
+    for page in path.pages:
+        sources = [] if page in best else [source for source, target in links if target == page and source in best]
+        fewest = 1 + min([fewest, *map(best.__getitem__, sources)])
         best[page] = min(best.get(page, fewest), fewest)
     return len(path.pages) - 1 - fewest
 
@@ -50,10 +57,9 @@ def _choose(paths: Sequence[Path], graph: SiteGraph, count: int) -> list[Link]:
     helped, bounds = defaultdict[Link, list[Path]](list), Counter[Link]()
     for path in paths:
         first = {page: place for place, page in reversed(list(enumerate(path.pages))) if page >= 0}
-        last = {page: place for place, page in enumerate(path.pages) if page >= 0}
-        for link in ((a, b) for a in first for b in last if a != b and last[b] > first[a] + 1):
+        for link in ((a, b) for a in first for b in first if first[b] > first[a] + 1):
             helped[link].append(path)
-            bounds[link] += last[link[1]] - first[link[0]] - 1
+            bounds[link] += first[link[1]] - first[link[0]] - 1
     chosen: list[Link] = []
 
     def gain(link: Link) -> float:

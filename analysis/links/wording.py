@@ -14,7 +14,7 @@ def summary(found: Suggestions) -> str:
     if not (held_out := found.estimate):
         return words
     return (
-        f"A participant took {held_out['clicks']:.1f} clicks to reach the pages that they cited. Links chosen without "
-        f"them would have saved them {held_out['mean']:.1f} (95% interval {held_out['low']:.1f} to "
-        f"{held_out['high']:.1f}), had they taken each at the first chance. {words}"
+        f"On average a participant took {held_out['clicks']:.1f} clicks in all to reach the pages that they cited. "
+        f"Links chosen without them would have saved them {held_out['mean']:.1f} (95% interval {held_out['low']:.1f} "
+        f"to {held_out['high']:.1f}), had they taken each at the first chance. {words}"
     )

@@ -99,7 +99,7 @@ def test_suggestions_are_not_many_ways_to_save_one_click():
 def test_clicks_saved_on_a_path_count_each_stretch_once():
     path = Path("p", [0, 1, 0, 2, 3, 4, 5])
     savings = [clicks_saved(path, links) for links in ([], [(0, 3)], [(0, 3), (3, 5)], [(0, 3), (2, 5)], [(5, 0)])]
-    assert savings == [0, 3, 4, 3, 0]
+    assert savings == [0, 3, 4, 3, 0] and clicks_saved(Path("p", [0, 1, 2, 3, 1, 4]), [(0, 1)]) == 0
 
 
 def test_suggestions_from_paths_are_estimated_on_people_left_out():

@@ -25,7 +25,11 @@ def study(serve, db):
             topic, _, step = request.path[1:].partition("/")
             onward = {topic: int(step) + 1} if step else dict.fromkeys(TOPICS, 1)
             links = "".join(f"<a href=/{name}/{to}>{name} fees</a>" for name, to in onward.items() if to <= steps)
-            return page(title=f"{topic} {step}", body=f"<a href=/>Home</a>{links}") if topic != "robots.txt" else None
+            return (
+                page(title=f"{topic} fees, part {step}", body=f"<a href=/>Home</a>{links}")
+                if topic != "robots.txt"
+                else None
+            )
 
         return serve(respond)
 
@@ -79,6 +83,8 @@ def test_a_follow_up_tries_what_was_learnt_from_other_questions(study, method):
     results = analyse(data)
     (clicked,) = additions.click_through(results).itertuples()
     assert (clicked.cell, clicked.n) == ("deep:suggested", 6) and clicked.mean > 0
+    if method == "paths":  # Not from one question's answer to the next one's.
+        assert not any(link.source.endswith("/4") for link in add.links)
     if not add.recommender:
         topic = add.links[0].target.split("/")[3]
         shortest = {

@@ -62,7 +62,7 @@ def _differences(results: Results) -> Iterator[Block]:
     pairs = [f"{test.a} and {test.b}" for test in open_tests.itertuples()]
     widest = open_tests[["low", "high"]].abs().max().max()
     points = [
-        f"{len(pairs)} of the {counted(len(tests), 'pair')} could not be told apart: {'; '.join(pairs[:4])}"
+        f"{len(pairs)} of {counted(len(tests), 'pair')} could not be told apart: {'; '.join(pairs[:4])}"
         f"{f'; and {len(pairs) - 4} more' if len(pairs) > 4 else ''}. This does not show that they are equal: "
         f"the 95% intervals allow differences of up to {widest:.2f} correct answers a minute."
     ]
