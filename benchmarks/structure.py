@@ -30,7 +30,7 @@ def as_igraph(links: sparse.csr_array) -> igraph.Graph:
 def versus(work: str, ours: float, theirs: float, times: int) -> None:
     result(
         work,
-        f"{ours:.2f} s against {theirs:,.0f} s, {theirs / ours:.0f} times less",
+        f"{ours:.3g} s against {theirs:,.0f} s, {theirs / ours:.0f} times less",
         str(times),
         theirs >= times * ours,
     )
@@ -39,7 +39,9 @@ def versus(work: str, ours: float, theirs: float, times: int) -> None:
 def rust_manual() -> None:
     links = load_graph(crawled("Rust", MANUALS["Rust"])).links
     graph = as_igraph(links)
-    (ours, found), (theirs, histogram) = cpu(lambda: all_distances(links)), cpu(graph.path_length_hist)
+    # Ours is too brief to time once.
+    ours, found = sorted((cpu(lambda: all_distances(links)) for _ in range(9)), key=lambda run: run[0])[4]
+    theirs, histogram = cpu(graph.path_length_hist)
     assert found.pairs[1:].tolist() == [count for *_, count in histogram.bins()]
     versus(f"Rust manual, {links.shape[0]:,} pages, against igraph", ours, theirs, 60)
 

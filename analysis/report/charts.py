@@ -23,7 +23,7 @@ def success_chart(cells: pd.DataFrame, rates: Mapping[str, Sequence[float]], abo
                 own, row + jitter.uniform(-0.28, 0.28, len(own)), ".", color=style["color"], alpha=0.35, ms=6, mew=0
             )
             axes.plot([cell.low, cell.high], [row, row], color=INK, lw=1.6)
-            axes.plot(cell.mean, row, ms=8, mec="white", **style)
+            axes.plot(cell.mean, row, ms=8, **style)
         axes.set_yticks(rows, [wrapped(f"{number}  {cell}", 36) for cell, number in numbers.items()])
         axes.set(ylim=(rows[-1] + 0.7, -0.7), xlabel="Correct answers a minute")
         axes.set_xlim(left=-0.02 * axes.get_xlim()[1])
@@ -38,11 +38,12 @@ def success_chart(cells: pd.DataFrame, rates: Mapping[str, Sequence[float]], abo
         return chart.svg()
 
 
-def interval_chart(tests: pd.DataFrame) -> str:
-    """Differences with their intervals. A filled mark passes its test."""
-    labels = [wrapped(f"{test.a} − {test.b}", 60) for test in tests.itertuples()]
-    step = 0.32 if any("\n" in label for label in labels) else 0.19
-    with canvas(0.7 + step * len(tests)) as chart:
+def interval_chart(tests: pd.DataFrame, cells: Sequence[str]) -> str:
+    """Differences with their intervals. A filled mark passes its test. Long names give way to the cells' numbers."""
+    is_long = max(map(len, cells)) > 30
+    names = {cell: f"cell {number}" if is_long else cell for number, cell in enumerate(cells, 1)}
+    labels = [f"{names[test.a]} − {names[test.b]}" for test in tests.itertuples()]
+    with canvas(0.7 + 0.19 * len(tests)) as chart:
         axes = chart.axes
         axes.axvline(0, color=INK, lw=0.8)
         for row, test in enumerate(tests.itertuples()):

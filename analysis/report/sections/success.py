@@ -55,9 +55,11 @@ def section(results: Results) -> Section:
     for start in range(0, len(comparison.tukey), _MOST_DRAWN):
         part = comparison.tukey[start : start + _MOST_DRAWN]
         suffix = f", pairs {start + 1} to {start + len(part)}" if len(comparison.tukey) > _MOST_DRAWN else ""
-        note = "The intervals hold together at 95%. A filled mark passes the test."
+        note = "The intervals hold together at 95%. A filled mark passes the test. Any cell numbers are Figure 1’s."
         own = table(tukey.title + suffix, part, _RANGE, note=tukey.note, is_folded=True)
-        blocks.append(Chart(f"Tukey-Kramer intervals{suffix}", interval_chart(part), own, note))
+        blocks.append(
+            Chart(f"Tukey-Kramer intervals{suffix}", interval_chart(part, list(comparison.cells["cell"])), own, note)
+        )
     return Section("Success rates", blocks)
 
 
