@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -62,9 +62,9 @@ def result(work: str, figure: str, target: str = "", is_met: bool = True) -> Non
     print(f"{work}: {figure}" + (f" [target {target}: {'met' if is_met else 'MISSED'}]" if target else ""), flush=True)
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+def free_ports(count: int) -> list[int]:
+    with ExitStack() as stack:
+        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 @contextmanager
@@ -83,14 +83,14 @@ def running(*command: object, port: int, **options: Any) -> Iterator[subprocess.
 @contextmanager
 def nginx(*folders: str | Path, more: str = "") -> Iterator[list[str]]:
     """Yields each folder's home page. `more` goes into each server's settings, and with it the site is https."""
-    ports = [free_port() for _ in folders]
+    ports = free_ports(len(folders))
     servers = (
         f"server {{ listen 127.0.0.1:{port}{' ssl http2' * bool(more)}; root {folder}; {more} }}"
         for port, folder in zip(ports, folders, strict=True)
     )
-    types = "types { text/html html; text/css css; image/svg+xml svg; } default_type application/octet-stream;"
+    types = "types { text/html html; text/css css; image/png png; } default_type application/octet-stream;"
     with tempfile.TemporaryDirectory() as folder:
-        settings = f"daemon off; master_process off; pid {folder}/pid; error_log /dev/null; events {{ }}"
+        settings = f"daemon off; master_process off; pid {folder}/pid; error_log /dev/null; events {{ worker_connections 1000; }}"
         Path(folder, "conf").write_text(f"{settings} http {{ access_log off; {types} {' '.join(servers)} }}")
         with running(shutil.which("nginx") or "/usr/sbin/nginx", "-c", f"{folder}/conf", port=ports[0]):
             yield [f"http{'s' * bool(more)}://127.0.0.1:{port}/index.html" for port in ports]
@@ -117,7 +117,7 @@ def lab_server(design: dict[str, Any], *more_designs: dict[str, Any], **settings
         for each in (design, *more_designs):
             Path(folder, "study.yaml").write_text(json.dumps(each))
             navlab("study", "load", f"{folder}/study.yaml", stderr=subprocess.DEVNULL, **beside)
-        port = free_port()
+        (port,) = free_ports(1)
         command = [*NAVLAB, "serve", "--port", port, "--proxy-port", 0]
         with running(*command, port=port, stdout=subprocess.PIPE, text=True, **beside) as server:
             next(line for line in server.stdout if "Ctrl-C" in line)

@@ -11,9 +11,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import aiohttp
+import numpy as np
+from matplotlib.image import imsave
 from playwright.async_api import async_playwright
 
-from benchmarks.common import MANUALS, WORK, free_port, lab_server, navlab, nginx, result, running, study
+from benchmarks.common import MANUALS, WORK, free_ports, lab_server, navlab, nginx, result, running, study
 from studysite.certificates import Authority, new_authority
 from studysite.seat.browsers import find_chromium, quiet_flags
 from studysite.seat.chromium import seat_flags, trust_flag
@@ -26,7 +28,6 @@ KEY, CA = WORK / "site.pem", WORK / "ca.pem"
 
 
 TLS = f"ssl_certificate {KEY}; ssl_certificate_key {KEY}; ssl_protocols TLSv1.3;"
-IMAGE = f'<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><!--{"x" * 10_000}--></svg>'
 
 
 def seat(beside: dict[str, Any]) -> dict[str, str]:
@@ -61,14 +62,14 @@ async def load_times(ports: list[int], seat_url: str) -> dict[tuple[str, str], l
 
 
 def delay() -> None:
-    ports = [free_port() for _ in range(ROUNDS)]
+    ports = free_ports(ROUNDS)
     design = study("study", f"https://127.0.0.1:{ports[0]}/", 1, domains=[f"127.0.0.1:{port}" for port in ports])
     for visit in ("first", "later"):
         (folder := WORK / "pictures" / visit).mkdir(parents=True, exist_ok=True)
-        images = "".join(f"<img src={number}.svg>" for number in range(60))
+        images = "".join(f"<img src={number}.png>" for number in range(60))
         (folder / "index.html").write_text(f"<!doctype html><link rel=icon href=data:,><body>{images}")
         for number in range(60):
-            (folder / f"{number}.svg").write_text(IMAGE)
+            imsave(folder / f"{number}.png", np.random.default_rng(number).random((55, 55, 3)))  # about 10 kB
     with ExitStack() as stack:
         (home,) = stack.enter_context(nginx(WORK / "pictures", more=TLS))
         stack.enter_context(
@@ -102,7 +103,7 @@ async def requests_a_second(home: str, proxies: list[str], authority: str) -> fl
 
 
 def throughput() -> None:
-    peer, port = WORK / "mitmproxy", free_port()
+    peer, port = WORK / "mitmproxy", free_ports(1)[0]
     if not (peer / "bin/mitmdump").exists():
         subprocess.run([sys.executable, "-m", "venv", peer], check=True)
         subprocess.run([peer / "bin/pip", "install", "-qq", "mitmproxy", "bcrypt<5"], check=True)

@@ -60,7 +60,7 @@ class _OneSeat(Gate):
         self.token = secrets.token_hex(20)
         self._holder = Holder(Pass(0, is_live=True), rules, Habits())
 
-    async def holder(self, token: str) -> Holder | None:
+    async def holder(self, token: str, may_be_stale: bool = False) -> Holder | None:
         return self._holder if token == self.token else None
 
 

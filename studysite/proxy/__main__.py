@@ -1,6 +1,7 @@
 """The proxy's process. `navlab serve` starts it with its listening socket, and the web server's port."""
 
 import asyncio
+import gc
 import socket
 import sys
 
@@ -20,6 +21,8 @@ async def _serve(listening: socket.socket, web_port: int) -> None:
 
     proxy = Proxy(Gate(), Log(), Upstream({web_port, listening.getsockname()[1]}), settings.PUBLIC_URL)
     listener = Listener(proxy, Authority(), proxy.gate.is_seat)
+    gc.freeze()  # A full collection would otherwise stall every seat while it walked through Django.
+    gc.set_threshold(20_000)
     print("ready", flush=True)
     await listener.serve(listening)
 

@@ -41,7 +41,8 @@ class Proxy:
     async def _holder(self, exchange: Exchange) -> Holder | None:
         # The seat's relay signs only the first request of a connection.
         signed = exchange.headers.get("proxy-authorization")
-        return await self.gate.holder(token_in(signed) if signed else exchange.scope["state"]["token"])
+        is_part = exchange.headers.get("sec-fetch-dest") in ("image", "style", "script", "font")
+        return await self.gate.holder(token_in(signed) if signed else exchange.scope["state"]["token"], is_part)
 
     async def _socket(self, exchange: Exchange) -> None:
         holder, url = await self._holder(exchange), exchange.url
@@ -132,7 +133,7 @@ class Proxy:
         self, exchange: Exchange, holder: Holder, purpose: Purpose, blocked: str = "", fault: str = ""
     ) -> None:
         assert exchange.url is not None
-        key = await self._log.served(exchange, holder, blocked=blocked, fault=fault) if purpose.is_view else ""
+        key = self._log.served(exchange, holder, blocked=blocked, fault=fault) if purpose.is_view else ""
         if exchange.has_started:
             return  # Leaving the response unfinished tells the browser that it broke off.
         if purpose.is_view:

@@ -24,6 +24,7 @@ class Exchange:
         ]
         self.headers = dict(self.header_list)
         self.has_started = self.has_ended = False
+        self.before_end: asyncio.Future[None] | None = None
         self.prefix = b""  # of the body, once `read` has taken it
         self._chunks: asyncio.Queue[bytes | None] = asyncio.Queue(4)
         self._is_read = False
@@ -100,9 +101,14 @@ class Exchange:
     async def write(self, chunk: bytes) -> None:
         await self.send({"type": "http.response.body", "body": chunk, "more_body": True})
 
+    async def settle(self) -> None:
+        if self.before_end:
+            await asyncio.shield(self.before_end)
+
     async def end(self, chunk: bytes = b"") -> None:
         if chunk:
             await self.write(chunk)
+        await self.settle()
         self._stop_reading()
         await self.send({"type": "http.response.body", "body": b""})
 
@@ -110,5 +116,6 @@ class Exchange:
         self, status: int, body: bytes = b"", kind: str = "text/plain", more: Iterable[tuple[str, str]] = ()
     ) -> None:
         own = [("content-type", kind), ("content-length", str(len(body))), ("cache-control", "no-store")]
+        await self.settle()
         await self.start(status, [*own, *more])
         await self.end(body)

@@ -64,7 +64,8 @@ async def pass_on(exchange: Exchange, response: Response, holder: Holder, purpos
         headers = _uncached(headers)
     if not is_page:
         if is_view:
-            await log.served(exchange, holder, fault=fault)
+            log.served(exchange, holder, fault=fault)
+            await exchange.settle()
         if status == 304 and purpose.may_be_shown:  # Its headers replace those of the cached page.
             headers = Injection(exchange.url, rules.hidden, script=script).in_headers(headers)
         await exchange.start(status, headers)
@@ -84,9 +85,7 @@ async def pass_on(exchange: Exchange, response: Response, holder: Holder, purpos
         facts = {"fault": fault}
         if is_view:
             title = _TITLE.search(html_to_unicode(response.header("content-type"), start[:CHUNK])[1])
-            key = await log.served(
-                exchange, holder, " ".join(html.unescape(title[1]).split()) if title else "", fault=fault
-            )
+            key = log.served(exchange, holder, " ".join(html.unescape(title[1]).split()) if title else "", fault=fault)
             facts["served"] = key if purpose is Purpose.PAGE else ""
         headers = [pair for pair in headers if pair[0] not in ("content-length", "content-encoding", "accept-ranges")]
         start, headers = Injection(exchange.url, rules.hidden, facts, script).in_page(start, headers)

@@ -1,5 +1,6 @@
 """Who holds a token at this moment, and which rules bind them."""
 
+import time
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,6 +9,8 @@ from studysite.proxy.batching import Batcher
 from studysite.proxy.policy import Rules
 from studysite.studies.models import Seat, Version
 from studysite.studies.seats import Pass, passes
+
+_FRESH_SECONDS = 0.5
 
 
 @dataclass
@@ -45,6 +48,7 @@ class Gate:
     def __init__(self) -> None:
         self._lookups: Batcher[str, dict[str, Holder]] = Batcher(self._look_up)
         self._habits: dict[int, Habits] = {}
+        self._latest: dict[str, tuple[float, Holder | None]] = {}
 
     def _look_up(self, tokens: list[str]) -> dict[str, Holder]:
         permits = passes(tokens)
@@ -61,8 +65,14 @@ class Gate:
             for token, permit in permits.items()
         }
 
-    async def holder(self, token: str) -> Holder | None:
-        return (await self._lookups.submit(token)).get(token)
+    async def holder(self, token: str, may_be_stale: bool = False) -> Holder | None:
+        """A page's images and styles may go by the answer that the page itself just had."""
+        until, holder = self._latest.get(token, (0, None))
+        if not (may_be_stale and time.monotonic() < until and holder and holder.permit.is_live):
+            until, holder = time.monotonic() + _FRESH_SECONDS, (await self._lookups.submit(token)).get(token)
+            if holder:
+                self._latest[token] = until, holder
+        return holder
 
     async def is_seat(self, token: str) -> bool:
-        return await self.holder(token) is not None
+        return await self.holder(token, may_be_stale=True) is not None

@@ -1,4 +1,4 @@
-"""Three things that a proxy needs from Hypercorn 0.18's HTTP/2, and that an ordinary application never meets."""
+"""What a proxy needs from Hypercorn 0.18's HTTP/2, and an ordinary application does not."""
 
 from contextlib import suppress
 from typing import Any
@@ -7,6 +7,7 @@ import h2.errors
 import h2.events
 import h2.exceptions
 import hypercorn.protocol
+import priority
 from hypercorn.protocol import h2 as upstream
 from hypercorn.protocol.events import StreamClosed
 
@@ -20,7 +21,42 @@ class _BoundedBuffer(upstream.StreamBuffer):
             await self._paused.clear()
 
 
+class _InTurn:
+    """Stands in for the tree of priorities, whose cost grows with the square of a page's requests."""
+
+    def __init__(self) -> None:
+        self._ready: dict[int, None] = {}
+
+    def __next__(self) -> int:
+        if not self._ready:
+            raise priority.DeadlockError
+        self.block(stream_id := next(iter(self._ready)))
+        self.unblock(stream_id)
+        return stream_id
+
+    def unblock(self, stream_id: int) -> None:
+        self._ready[stream_id] = None
+
+    def block(self, stream_id: int) -> None:
+        self._ready.pop(stream_id, None)
+
+    def insert_stream(self, *given: Any, **named: Any) -> None:
+        """A stream counts only while it has something to send."""
+
+    remove_stream, reprioritize = block, insert_stream
+
+
 class _Protocol(upstream.H2Protocol):
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
+        self.priority = _InTurn()  # type: ignore[assignment]
+
+    async def _send_data(self, stream_id: int) -> None:
+        if stream_id in self.stream_buffers:
+            await super()._send_data(stream_id)
+        else:
+            self.priority.block(stream_id)
+
     async def stream_send(self, event: Any) -> None:
         """A response that breaks off must reset its stream, or the browser waits for the rest for ever."""
         buffer = self.stream_buffers.get(event.stream_id)

@@ -68,10 +68,11 @@ class Log:
     def __init__(self, keep: Callable[[list[Report]], None] = store) -> None:
         self._writes = Batcher(keep)
 
-    async def served(
-        self, exchange: Exchange, holder: Holder, title: str = "", blocked: str = "", fault: str = ""
-    ) -> str:
-        """Log the page that answers this request, and give the key by which its recorder replaces the event."""
+    def served(self, exchange: Exchange, holder: Holder, title: str = "", blocked: str = "", fault: str = "") -> str:
+        """Log the page that answers this request, and give the key by which its recorder replaces the event.
+
+        The page need not wait for the disk. Only the end of the response does.
+        """
         assert exchange.url is not None and holder.rules is not None
         headers, habits = exchange.headers, holder.habits
         kind = "link" if "referer" in headers or headers.get("sec-fetch-site", "none") != "none" else "typed"
@@ -91,7 +92,7 @@ class Log:
             fault=fault,
         )
         habits.is_starting, habits.search = False, ("", "")
-        await self._writes.submit(Report(holder.permit.seat, [(event, "")]))
+        exchange.before_end = self._writes.submit(Report(holder.permit.seat, [(event, "")]))
         return event.key
 
     async def receive(self, exchange: Exchange, holder: Holder) -> None:

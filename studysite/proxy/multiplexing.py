@@ -37,14 +37,18 @@ class Stream:
         self.arrivals: asyncio.Queue[events.Event | None] = asyncio.Queue()
         self._consumed = consumed
 
+    async def _next(self, patience: float | None) -> events.Event | None:
+        async with asyncio.timeout(patience):
+            return await self.arrivals.get()
+
     async def head(self, patience: float | None) -> RawHeaders:
-        event = await asyncio.wait_for(self.arrivals.get(), patience)
+        event = await self._next(patience)
         if not isinstance(event, events.ResponseReceived):
             raise Unanswered
         return cast(RawHeaders, event.headers)
 
     async def body(self, patience: float | None) -> AsyncIterator[bytes]:
-        while isinstance(event := await asyncio.wait_for(self.arrivals.get(), patience), events.DataReceived):
+        while isinstance(event := await self._next(patience), events.DataReceived):
             if event.data:
                 yield event.data
             self._consumed(event.flow_controlled_length)
@@ -57,6 +61,7 @@ class Connection(asyncio.Protocol):
         lenient = H2Configuration(validate_inbound_headers=False, normalize_inbound_headers=False)
         self._h2, self._streams = _Graceful(lenient), dict[int, Stream]()
         self._idle: asyncio.TimerHandle | None = None
+        self._flushing: asyncio.Handle | None = None
         self.is_open = self.is_understood = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -78,8 +83,13 @@ class Connection(asyncio.Protocol):
                 stream.arrivals.put_nowait(None)
 
     def _flush(self) -> None:
-        if not self._transport.is_closing():
-            self._transport.write(self._h2.data_to_send())
+        """Once for each turn of the loop, so that a page's requests leave together."""
+        self._flushing = self._flushing or asyncio.get_running_loop().call_soon(self._write)
+
+    def _write(self) -> None:
+        self._flushing = None
+        if not self._transport.is_closing() and (data := self._h2.data_to_send()):
+            self._transport.write(data)
         if self._idle:
             self._idle.cancel()
         if not self._streams:

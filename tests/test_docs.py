@@ -1,0 +1,66 @@
+"""The manual's examples, run in the order in which a reader meets them."""
+
+import re
+import shlex
+
+from studysite.cli import COMMANDS
+from studysite.design.values import Part
+from tests.support.commands import free_port
+from tests.support.needs import ROOT
+from tests.support.sites import page
+from tests.support.studies import Client
+
+DOCS = ROOT / "docs"
+FIRST = ["tutorial", "report"]  # The other pages use what these make.
+SEARCH = "<form role=search action=/search><input name=q></form>"
+SITE = {
+    "/": page("/parking", "/about", title="Home", body=SEARCH),
+    "/parking": page("/", "/parking/fees", title="Parking permits"),
+    "/parking/fees": page("/", title="Parking fees"),
+    "/about": page("/", "/contact", title="About us"),
+    "/contact": page("/", title="Contact details"),
+    "/search": page(),
+}
+
+
+def test_every_example_runs(serve, navlab, tmp_path, monkeypatch):
+    site, port, printed, names = serve(SITE), free_port(), [], {}
+    monkeypatch.chdir(tmp_path)
+    for name in dict.fromkeys([*FIRST, *sorted(path.stem for path in DOCS.glob("*.md"))]):
+        text = (DOCS / f"{name}.md").read_text().replace("https://www.example.org", site.url)
+        for language, label, example in re.findall(
+            r"(?ms)^```(\w+) ?(\S*)\n(.*?)^```", text.replace(":8000", f":{port}")
+        ):
+            if language == "python":
+                exec(example, names)
+            elif language != "sh" and label:
+                (tmp_path / label).write_text(example)
+            for program, *arguments in map(shlex.split, example.splitlines()) if language == "sh" else ():
+                assert program == "navlab"
+                if label == "background":
+                    navlab.start(*arguments, "--port", port, "--proxy-port", 0, until="Ctrl-C")
+                elif label == "participant":
+                    person = Client(navlab.json(*arguments)).begin(printed[-1].split()[0])
+                    person.send(answer="£40"), person.get(f"{site.url}/contact")
+                    assert "6.00 GBP" in person.send()
+                else:
+                    printed.append(navlab(*arguments))
+    assert "Wrote the report on 1 real participant to report.html.\n" in printed and len(printed) > 25
+
+
+def test_the_reference_is_complete():
+    commands, keys = ((DOCS / name).read_text() for name in ("commands.md", "study-file.md"))
+    assert [name for name in COMMANDS if not re.search(rf"`{name}\b", commands)] == []
+    source = "".join(
+        path.read_text() for package in ("crawler", "studysite") for path in (ROOT / package).rglob("*.py")
+    )
+    assert [name for name in set(re.findall(r'"(NAVLAB_\w+)"[,)]', source)) if name not in commands] == []
+    assert [
+        key for part in Part.__subclasses__() for key in part.model_fields if not re.search(rf"`{key}[`:]", keys)
+    ] == []
+
+
+def test_every_link_leads_somewhere():
+    pages = [ROOT / "README.md", *DOCS.glob("*.md")]
+    links = [(path.parent / link) for path in pages for link in re.findall(r"\]\((?!http)([^)#]+)", path.read_text())]
+    assert len(links) > 20 and [link for link in links if not link.exists()] == []
