@@ -90,7 +90,8 @@ def nginx(*folders: str | Path, more: str = "") -> Iterator[list[str]]:
     )
     types = "types { text/html html; text/css css; image/png png; } default_type application/octet-stream;"
     with tempfile.TemporaryDirectory() as folder:
-        settings = f"daemon off; master_process off; pid {folder}/pid; error_log /dev/null; events {{ worker_connections 1000; }}"
+        settings = f"daemon off; master_process off; pid {folder}/pid; error_log /dev/null;"
+        settings += " events { worker_connections 1000; }"
         Path(folder, "conf").write_text(f"{settings} http {{ access_log off; {types} {' '.join(servers)} }}")
         with running(shutil.which("nginx") or "/usr/sbin/nginx", "-c", f"{folder}/conf", port=ports[0]):
             yield [f"http{'s' * bool(more)}://127.0.0.1:{port}/index.html" for port in ports]

@@ -19,7 +19,6 @@ from benchmarks.common import MANUALS, WORK, free_ports, lab_server, navlab, ngi
 from studysite.certificates import Authority, new_authority
 from studysite.seat.browsers import find_chromium, quiet_flags
 from studysite.seat.chromium import seat_flags, trust_flag
-from studysite.seat.relay import start_relay
 from studysite.seat.ticket import fetch_ticket
 
 SEATS, SECONDS, ROUNDS = 30, 10, 9
@@ -30,6 +29,17 @@ KEY, CA = WORK / "site.pem", WORK / "ca.pem"
 TLS = f"ssl_certificate {KEY}; ssl_certificate_key {KEY}; ssl_protocols TLSv1.3;"
 
 
+RELAY = """
+import asyncio, sys
+from studysite.seat.relay import start_relay
+from studysite.seat.ticket import fetch_ticket
+async def main():
+    print((await start_relay(fetch_ticket(sys.argv[1]))).sockets[0].getsockname()[1], flush=True)
+    await asyncio.to_thread(input)
+asyncio.run(main())
+"""
+
+
 def seat(beside: dict[str, Any]) -> dict[str, str]:
     return navlab("preview", "study", "--site", "a", "--treatment", "links", "--json", **beside).json
 
@@ -37,10 +47,11 @@ def seat(beside: dict[str, Any]) -> dict[str, str]:
 async def load_times(ports: list[int], seat_url: str) -> dict[tuple[str, str], list[float]]:
     """Each round visits a site of its own, so that its first load finds no open connection."""
     ticket = fetch_ticket(seat_url)
-    relay = await start_relay(ticket)
+    # As at a real seat, the relay has a process to itself.
+    relay = await asyncio.create_subprocess_exec(sys.executable, "-c", RELAY, seat_url, stdin=-1, stdout=-1)
     flags = {
         "direct": [*quiet_flags(), "--no-proxy-server", trust_flag(SITES.public_pem.decode())],
-        "proxied": seat_flags(ticket, relay.sockets[0].getsockname()[1]),
+        "proxied": seat_flags(ticket, int(await relay.stdout.readline())),
     }
     times: dict[tuple[str, str], list[float]] = {}
     async with async_playwright() as driver:
@@ -58,6 +69,7 @@ async def load_times(ports: list[int], seat_url: str) -> dict[tuple[str, str], l
                     )
                     spent = await page.evaluate("performance.getEntriesByType('navigation')[0].loadEventStart")
                     times.setdefault((visit, way), []).append(spent)
+    await relay.communicate(b"\n")
     return times
 
 

@@ -1,5 +1,6 @@
 """What a proxy needs from Hypercorn 0.18's HTTP/2, and an ordinary application does not."""
 
+import asyncio
 from contextlib import suppress
 from typing import Any
 
@@ -8,8 +9,11 @@ import h2.events
 import h2.exceptions
 import hypercorn.protocol
 import priority
+from hypercorn.events import RawData
 from hypercorn.protocol import h2 as upstream
 from hypercorn.protocol.events import StreamClosed
+
+from studysite.proxy.multiplexing import PlainEncoder
 
 
 class _BoundedBuffer(upstream.StreamBuffer):
@@ -50,6 +54,22 @@ class _Protocol(upstream.H2Protocol):
     def __init__(self, *given: Any) -> None:
         super().__init__(*given)
         self.priority = _InTurn()  # type: ignore[assignment]
+        self.connection.encoder = PlainEncoder()
+        self._unsent = bytearray()
+        self._sending: asyncio.Task[None] | None = None
+
+    async def _flush(self) -> None:
+        """Small frames leave together, once in each turn of the loop. Hypercorn would write three times a response."""
+        self._unsent += self.connection.data_to_send()
+        if len(self._unsent) >= upstream.BUFFER_HIGH_WATER:
+            await self._write()
+        elif self._unsent and (self._sending is None or self._sending.done()):
+            self._sending = asyncio.create_task(self._write())
+
+    async def _write(self) -> None:
+        while self._unsent:
+            data, self._unsent = bytes(self._unsent), bytearray()
+            await self.send(RawData(data))
 
     async def _send_data(self, stream_id: int) -> None:
         if stream_id in self.stream_buffers:

@@ -11,6 +11,7 @@ from h2.connection import H2Connection
 from h2.errors import ErrorCodes
 from h2.exceptions import ProtocolError
 from h2.settings import SettingCodes
+from hpack import Encoder
 
 RawHeaders = list[tuple[bytes, bytes]]
 _STREAM_WINDOW = 2**20  # the most that one response can hold in memory
@@ -22,6 +23,12 @@ _FOR_A_STREAM = (events.ResponseReceived, events.DataReceived, events.StreamEnde
 
 class Unanswered(ConnectionError):
     """The response never began, so the request may be made again in another way."""
+
+
+class PlainEncoder(Encoder):
+    def encode(self, headers: Any, huffman: bool = True) -> bytes:
+        """Huffman coding in Python takes longer than sending the bytes that it would save."""
+        return super().encode(headers, huffman=False)
 
 
 class _Graceful(H2Connection):
@@ -60,6 +67,7 @@ class Connection(asyncio.Protocol):
     def __init__(self) -> None:
         lenient = H2Configuration(validate_inbound_headers=False, normalize_inbound_headers=False)
         self._h2, self._streams = _Graceful(lenient), dict[int, Stream]()
+        self._h2.encoder = PlainEncoder()
         self._idle: asyncio.TimerHandle | None = None
         self._flushing: asyncio.Handle | None = None
         self.is_open = self.is_understood = False

@@ -91,6 +91,7 @@ def test_pajek_labels_never_merge_vertices_or_stop_a_read(tmp_path):
         ("a.csv", "page,other,count\nhttp://a/,http://b/,1\n", "page, other, count"),
         ("a.csv", "", "no links"),
         ("a.net", "*Vertices 2\n*Arcs\n1 3\n", "line 3"),
+        ("a.net", "*Vertices 2\n*Arcs\n" + "1 2\n" * 30 + "% note\n" + "2 1\n" * 30 + "0 1\n", "line 64"),
         ("a.net", "*Vertices 999999999999\n", "up to 1,000,000"),
         ("a.graphml", '<!DOCTYPE x [<!ENTITY a "aaa">]><graphml/>', "entity"),
         ("a.gexf", "<gexf><graph>", "well-formed"),

@@ -50,6 +50,12 @@ class GraphBuilder:
         if both_ways:
             self.link(target, source, region)
 
+    def links(self, sources: list[int], targets: list[int]) -> None:
+        self._sources.extend(sources)
+        self._targets.extend(targets)
+        self._in_content.frombytes(b"\1" * len(sources))
+        check_size(0, len(self._sources))
+
     def build(self) -> SiteGraph:
         in_content = self._in_content if self._has_regions else None
         return SiteGraph.from_links(

@@ -3,13 +3,16 @@
 import re
 from pathlib import Path
 
+import numpy as np
+
 from analysis import tables
 from analysis.graph.formats.builder import GraphBuilder
 from analysis.graph.sitegraph import SiteGraph, check_size
 from crawler.crawl import Crawl
 from crawler.errors import UserError
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
+# A run of lines that hold just two numbers, as most of a large file's do; or else one line.
+_PIECE = re.compile(r"((?: *[0-9]{1,9} +[0-9]{1,9} *\r?\n){20,10000}+)|[^\r\n]*(?:\r\n?|\n|$)")
 _LABEL = re.compile(r'"(.*?)"(?=\s|$)|"(.*)|(\S+)')
 _LINK_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")
 
@@ -27,14 +30,19 @@ def write(crawl: Crawl, path: Path) -> None:
 
 
 def read(path: Path) -> SiteGraph:
-    reader = _Reader()
-    for number, line in enumerate(_LINE.finditer(tables.read_text(path)), 1):
-        text = line[0].strip()
-        try:
-            if text and text[0] not in "%#" and not reader.take(text):
-                break
-        except ValueError as error:
-            raise UserError(f"{path}, line {number}: {error}, found: {text[:60]}") from None
+    reader, number = _Reader(), 0
+    for piece in _PIECE.finditer(tables.read_text(path)):
+        if piece[1] and reader.take_plain_arcs(piece[1]):
+            number += piece[1].count("\n")
+            continue
+        texts = [line.strip() for line in (piece[1].splitlines() if piece[1] else [piece[0]])]
+        for text in texts:
+            number += 1
+            try:
+                if text and text[0] not in "%#" and not reader.take(text):
+                    return reader.builder.build()
+            except ValueError as error:
+                raise UserError(f"{path}, line {number}: {error}, found: {text[:60]}") from None
     if reader.pages is None:
         raise UserError(f"{path} has no *Vertices line, so it is not a Pajek network.")
     return reader.builder.build()
@@ -70,6 +78,14 @@ class _Reader:
                 name = label[label.lastindex or 0]
                 is_document = name.startswith("http") and words[-1] == "box"
                 self.builder.describe(number, {"label": name, "kind": "document" if is_document else None})
+        return True
+
+    def take_plain_arcs(self, lines: str) -> bool:
+        """All at once, or not at all."""
+        ends = np.fromstring(lines.strip(), np.int32, sep=" ") - 1
+        if self._section != "*arcs" or ends.min() < 0 or ends.max() >= (self.pages or 0):
+            return False
+        self.builder.links(ends[::2].tolist(), ends[1::2].tolist())
         return True
 
     def _begin(self, words: list[str]) -> bool:
