@@ -34,10 +34,9 @@ def crawl_in_child(
     """Returns when the crawl ends. It stops, and can be resumed, if this process dies or is frozen for `silence`."""
     command = [sys.executable, "-P", "-m", "crawler.engine", str(path)]
     with tempfile.TemporaryFile("w+") as errors:
-        # In a session of its own, so that Ctrl-C in the parent's terminal is not taken for a request to stop.
-        with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stderr=errors, text=True, start_new_session=True
-        ) as child:
+        # In a group of its own, so that Ctrl-C in the parent's terminal is not taken for a request to stop. In a
+        # session of its own it would escape the parent's low priority.
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors, text=True, process_group=0) as child:
             print(json.dumps([credentials, spec and asdict(spec), silence]), file=child.stdin, flush=True)
             threading.Thread(target=_keep_in_touch, args=[child], daemon=True).start()
             while child.returncode is None:

@@ -113,6 +113,21 @@ def test_a_lab_day_in_the_console_alone(serve, navlab, browser, tmp_path, axe):
     expect(console.locator("tfoot td.n")).to_have_text(["15.20", "7.70", "7.50"])
 
 
+def test_a_survey_and_its_sortable_league_table(serve, navlab, browser):
+    sites = [serve(lambda request, size=size: page(*(f"/{to or ''}" for to in range(size)))) for size in (9, 100, 20)]
+    navlab("user", "add", "rita", input="a long password\n")
+    console = browser()
+    console.goto(navlab.serve() + "/console/surveys/")
+    fill(console, "Sign in", Username="rita", Password="a long password")
+    listed = {"Sites, one a line": "\n".join(site.host for site in sites)}
+    fill(console, "Start the survey", Name="ours", Seconds_between_requests="0", **listed)
+    expect(console.get_by_role("button", name="Resume what is unfinished")).to_be_visible(timeout=90_000)
+    follow(console, "Open the league table")
+    for order in (["9", "20", "100"], ["100", "20", "9"]):
+        fill(console, re.compile("^Pages"))
+        expect(console.locator("td:nth-child(3)")).to_have_text(order)
+
+
 def test_a_crawl_is_watched_stopped_and_resumed(serve, navlab, browser):
     async def respond(request):
         await asyncio.sleep(pause)

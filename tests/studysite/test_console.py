@@ -1,5 +1,4 @@
 import re
-from html import unescape
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,11 +9,11 @@ from selectolax.lexbor import LexborHTMLParser
 from studysite.console import urls
 from studysite.design.loading import Document
 from studysite.design.starters import STARTERS
-from studysite.jobs.running import run
 from studysite.studies.accounts import add_account, link_key
 from studysite.studies.catalogue import find_study, load_study
 from studysite.studies.drafts import problems_in
-from studysite.studies.models import Job, Study
+from studysite.studies.models import Study
+from tests.support.console import opened, signed_in
 from tests.support.crawls import crawl
 from tests.support.needs import ROOT
 from tests.support.sites import page
@@ -24,24 +23,9 @@ PUBLIC = {"sign-in", "sign-out", "set-up", "demo"}
 FOR_PROCTORS = {"home", "sessions", "session", "cards", "payments", "person", "act"}
 
 
-def signed_in(role="researcher"):
-    client = Client()
-    client.force_login(add_account(role, "a long password", role), "django.contrib.auth.backends.ModelBackend")
-    return client
-
-
 @pytest.fixture
 def client(db):
     return signed_in()
-
-
-def opened(client, url):
-    """Does the worker's part, until the page is ready."""
-    while (response := client.get(url)).status_code == 202:
-        for number in Job.objects.filter(state="queued").values_list("pk", flat=True):
-            run(number)
-        url = url.partition("?")[0] + unescape(re.search(r'data-await="([^"]*)"', response.text)[1])
-    return response
 
 
 def submit(client, url, **changes):
@@ -186,6 +170,7 @@ def test_a_crawls_pages_show_its_text_as_text(client, serve):
         "crawls/one/broken?csv": "/gone,HTTP 404",
         "crawls/one/structure": "Dead ends: 1",
         "crawls/one/structure?links=content&csv": "pagerank",
+        "crawls/one/suggestions": "1 link would save 1 click",
         "side-by-side?crawl=one&crawl=two": "Average distance",
         "change/one/two": "Pages removed: 1",
     }.items():

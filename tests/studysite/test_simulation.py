@@ -9,6 +9,7 @@ from studysite.studies.catalogue import load_study
 from studysite.studies.follow_up import METHODS, follow_up
 from studysite.studies.regrading import regrade
 from studysite.studies.tables import dataset
+from tests.support.console import opened, signed_in
 from tests.support.crawls import crawl
 from tests.support.sites import page
 from tests.support.studies import study_source
@@ -93,6 +94,14 @@ def test_a_follow_up_tries_what_was_learnt_from_other_questions(study, method):
         }
         assert shortest["suggested"] < shortest["as-is"] == 4
     assert "Click-through" in build_report(data).html()
+
+
+def test_one_action_in_the_console_makes_the_follow_up(study):
+    simulate(study, 24)
+    client, url = signed_in(), "/console/studies/study/suggestions/simulated"
+    assert "It would have saved" in opened(client, url).text
+    made = client.post(url, {"name": "next", "site": "deep", "method": "paths"}, follow=True)
+    assert "Made the follow-up study" in made.text and "people in all" in made.text
 
 
 @pytest.mark.parametrize("method", ["paths", "II"])

@@ -1,8 +1,12 @@
 import asyncio
+import os
 import signal
 from itertools import pairwise
+from pathlib import Path
+from urllib.request import Request, urlopen
 
 import pytest
+from moto.server import ThreadedMotoServer
 from python_calamine import CalamineWorkbook
 
 from tests.support.commands import Navlab, eventually
@@ -88,6 +92,35 @@ def test_another_worker_takes_over_from_the_last_checkpoint(serve, navlab, machi
         eventually(lambda: not list((tmp_path / "one/work").iterdir()))
         assert navlab.sql("SELECT result FROM studies_job WHERE kind = 'crawl'") == [(result,)]
     assert navlab.json("structure", name)["links"] == expected.summary.links and found_in(name).graph == expected.graph
+
+
+def test_s3_serves_as_the_shared_storage(serve, navlab, machines, tmp_path):
+    s3 = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    s3.start()
+    endpoint = f"http://127.0.0.1:{s3.get_host_and_port()[1]}"
+    urlopen(Request(f"{endpoint}/lab", method="PUT")).close()
+    for machine in (navlab, *machines):
+        machine.environment |= dict.fromkeys(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"], "made-up")
+        machine.environment |= {"NAVLAB_STORAGE": "s3://lab/navlab", "AWS_ENDPOINT_URL": endpoint}
+        machine.environment |= {"AWS_EC2_METADATA_DISABLED": "true", "AWS_DEFAULT_REGION": "us-east-1"}
+    (tmp_path / "sites.txt").write_text(serve(ring(9)).url)
+    machines[0].start("worker", until="ready")
+    assert navlab.json("survey", "sites.txt", "--name", "all", "--delay", 0, "--crawls", 0)["sites"][0]["pages"] == 9
+    assert machines[1].json("structure", navlab.json("list")["crawls"][0]["name"])["pages"] == 9
+    s3.stop()
+
+
+def test_background_work_runs_at_the_lowest_priority(serve, navlab, tmp_path):
+    site = serve(ring(5, pause=999))
+    (tmp_path / "sites.txt").write_text(site.url)
+    navlab.serve()
+    navlab.start("survey", "sites.txt", "--name", "all", "--delay", 0, "--crawls", 0)
+    eventually(lambda: site.paths)
+    worker = navlab.child("studysite.jobs")
+    (crawler,) = "".join(path.read_text() for path in Path(f"/proc/{worker}/task").glob("*/children")).split()
+    processes = navlab.server.pid, navlab.child("studysite.proxy"), worker, int(crawler)
+    assert [os.getpriority(os.PRIO_PROCESS, process) for process in processes] == [os.nice(0)] * 2 + [19] * 2
+    assert os.getsid(int(crawler)) == os.getsid(worker)
 
 
 def test_a_worker_with_other_storage_is_refused(machines, tmp_path):

@@ -1,0 +1,25 @@
+"""The console, through Django's test client."""
+
+import re
+from html import unescape
+
+from django.test import Client
+
+from studysite.jobs.running import run
+from studysite.studies.accounts import add_account
+from studysite.studies.models import Job
+
+
+def signed_in(role="researcher"):
+    client = Client()
+    client.force_login(add_account(role, "a long password", role), "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def opened(client, url):
+    """Does the worker's part, until the page is ready."""
+    while (response := client.get(url)).status_code == 202:
+        for number in Job.objects.filter(state="queued").values_list("pk", flat=True):
+            run(number)
+        url = url.partition("?")[0] + unescape(re.search(r'data-await="([^"]*)"', response.text)[1])
+    return response
