@@ -1,6 +1,5 @@
 """Exact distances beside igraph and SciPy."""
 
-import os
 import time
 from collections.abc import Callable
 from typing import Any
@@ -40,13 +39,11 @@ def versus(work: str, ours: float, theirs: float, times: int) -> None:
 def rust_manual() -> None:
     links = load_graph(crawled("Rust", MANUALS["Rust"])).links
     graph = as_igraph(links)
-    (theirs, histogram), cores = cpu(graph.path_length_hist), os.sched_getaffinity(0)
-    # Two threads that share a physical core are each charged for the other's work.
-    for allowed, name in (({min(cores)}, "one core, like igraph"), (cores, "all cores")):
-        os.sched_setaffinity(0, allowed)
-        ours, found = sorted((cpu(lambda: all_distances(links)) for _ in range(9)), key=lambda run: run[0])[4]
-        assert found.pairs[1:].tolist() == [count for *_, count in histogram.bins()]
-        versus(f"Rust manual, {links.shape[0]:,} pages, on {name}", ours, theirs, 60)
+    # Ours is too brief to time once.
+    ours, found = sorted((cpu(lambda: all_distances(links)) for _ in range(9)), key=lambda run: run[0])[4]
+    theirs, histogram = cpu(graph.path_length_hist)
+    assert found.pairs[1:].tolist() == [count for *_, count in histogram.bins()]
+    versus(f"Rust manual, {links.shape[0]:,} pages, against igraph", ours, theirs, 60)
 
 
 def large_site() -> None:
