@@ -97,6 +97,8 @@ class Frontier:
                 self._traps.spend(key, families)
                 if digest:
                     self._traps.saw_text(families, digest)
+                elif state not in (State.HTML, State.QUEUED):
+                    self._traps.saw_leaf(families)
                 self._turns = max(self._turns, turn + 1)
                 self.pages += state in (State.HTML, State.DOCUMENT)
                 if state == State.QUEUED:
@@ -175,6 +177,8 @@ class Frontier:
             )
         if outcome.digest:
             self._traps.saw_text(source.families, outcome.digest)
+        elif outcome.state != State.HTML:
+            self._traps.saw_leaf(source.families)
         self.pages += outcome.state in (State.HTML, State.DOCUMENT)
         self._in_batch -= 1
 

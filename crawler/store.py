@@ -17,6 +17,7 @@ from crawler.spec import CrawlSpec
 FORMAT_VERSION = 1
 _APPLICATION_ID = 0x4E41564C
 HOME_ID = 0
+DISALLOWED = "disallowed by robots.txt"
 
 
 class State(StrEnum):

@@ -9,7 +9,7 @@ from typing import Any
 from crawler import store, traps
 from crawler.frontier import DEPTH_SHIFT
 from crawler.spec import CrawlSpec
-from crawler.store import HOME_ID, State
+from crawler.store import DISALLOWED, HOME_ID, State
 from crawler.urls import shown, split
 
 _MOST_CUTS = 20
@@ -84,6 +84,9 @@ def summarise(db: sqlite3.Connection, spec: CrawlSpec, links: int, stopped: bool
             "SELECT href FROM urls WHERE state = 'waiting' AND place >> ? <= ?", (DEPTH_SHIFT, spec.depth)
         )
     )
+    # A robots.txt that could not be read is a fault that may pass, not the site's wish.
+    closed = db.execute("SELECT count(*) FROM urls WHERE final = id AND reason = ?", (DISALLOWED,)).fetchone()[0]
+    failed = states[State.FAILED] + states[State.ROBOTS] - closed
     gaps = [Gap("stopped", "The crawl was stopped. Resume it to go on.")] if stopped else []
     if not pages and not stopped:
         gaps.append(Gap("no_home_page", _why_no_home(db)))
@@ -93,8 +96,8 @@ def summarise(db: sqlite3.Connection, spec: CrawlSpec, links: int, stopped: bool
             ("max_pages", left if limit else 0, limit),
             ("trap", states[State.TRAP], "cut as a trap; raise --trap-factor if they are real pages"),
             ("depth", len(too_deep), f"deeper than {spec.depth} clicks; raise --depth"),
-            ("robots", states[State.ROBOTS], "closed by robots.txt"),
-            ("errors", states[State.FAILED], "failed with an error or a refusal; --resume tries again"),
+            ("robots", closed, "closed by robots.txt"),
+            ("errors", failed, "failed with an error, a refusal or an unreadable robots.txt; --resume tries again"),
             ("oversize", states[State.OVERSIZE], "past the size or time limit; raise --max-megabytes or --timeout"),
         ):
             if count:

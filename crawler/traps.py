@@ -139,6 +139,10 @@ class Traps:
             if family.startswith("filters:"):
                 self._values[family].update(_query_values(split(key)[3]))
 
+    def saw_leaf(self, families: list[str]) -> None:
+        """A document, a redirect or a dead link hands out no new tokens, so it costs nothing."""
+        self.spent.subtract(family for family in families if family.startswith("session id:"))
+
     def saw_text(self, families: list[str], digest: bytes) -> None:
         for family in families:
             if family.startswith("session id:"):

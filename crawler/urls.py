@@ -81,6 +81,16 @@ def shown(url: str) -> str:
     return f"{scheme}://{host}{_without_noise(path, query)}"
 
 
+def route(url: str) -> str:
+    """A fragment that stands for a page of a single-page site, or nothing.
+
+    >>> route("https://example.org/#/orders"), route("https://example.org/#top")
+    ('#/orders', '')
+    """
+    found = re.search(r"#[/!][!-~]*$", url)
+    return found[0] if found else ""
+
+
 def identity(url: str) -> str:
     """The key that all spellings of one page share. Idempotent.
 

@@ -1,6 +1,7 @@
 """The `navlab` command. A command's module is imported only when it runs, so a crawl never loads Django."""
 
 import argparse
+import io
 import os
 import sys
 from importlib import import_module
@@ -77,6 +78,8 @@ def _run(arguments: list[str]) -> None:
 def main() -> None:
     # No matrix here is large enough to repay the threads that BLAS would spin up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A title may hold what the terminal cannot show.
     try:
         _run(sys.argv[1:])
         sys.stdout.flush()

@@ -15,7 +15,7 @@ from typing import Any
 
 import ifaddr
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import connection
 from filelock import FileLock, Timeout
 from hypercorn.asyncio import serve as serve_asgi
 from hypercorn.config import Config
@@ -77,8 +77,8 @@ def _every(seconds: float, work: Callable[[], object]) -> None:
         while True:
             try:
                 work()
-            except DatabaseError:
-                _log.exception("The database cannot be reached")
+            except Exception:  # The next round must run, whatever became of this one.
+                _log.exception("The server's upkeep failed")
                 connection.close()
             time.sleep(seconds)
 

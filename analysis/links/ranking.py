@@ -37,7 +37,8 @@ def examples(seen: sparse.csr_array, new: sparse.csr_array, each: int, chance: n
     others = chance.integers(seen.shape[0], size=len(origins))
     free = ~(seen + new)[origins, others] & (origins != others)
     sources, targets = np.concatenate([sources, origins[free]]), np.concatenate([targets, others[free]])
-    return Examples(pair_features(seen, sources, targets), np.arange(len(sources)) < len(picked))
+    order = chance.permutation(len(sources))  # Ties are broken by place, so the place must say nothing.
+    return Examples(pair_features(seen, sources[order], targets[order]), order < len(picked))
 
 
 def precision_at(scores: Scores, is_link: NDArray[np.bool_], k: int) -> float:

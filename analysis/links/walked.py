@@ -35,9 +35,10 @@ def cited_paths(attempts: pd.DataFrame, graph: SiteGraph) -> list[Path]:
         steps = [step for step in attempt.steps if step.page != step.source]
         pages = [attempt.walk.start, *(step.page for step in steps)]
         if attempt.evidence_page in pages:
-            left_over = 1 + len(list(takewhile(lambda step: step.how == "back", steps)))
-            numbers = [graph.numbers.get(page, -1) for page in pages[: pages.index(attempt.evidence_page) + 1]]
-            numbers[:left_over] = [number if number == graph.home else -1 for number in numbers[:left_over]]
+            backed = takewhile(lambda step: step.how == "back", steps)
+            left_over = {pages[0], *(step.page for step in backed)} - {graph.labels[graph.home]}
+            taken = pages[: pages.index(attempt.evidence_page) + 1]
+            numbers = [-1 if page in left_over else graph.numbers.get(page, -1) for page in taken]
             paths.append(Path(attempt.participant, numbers[-_MOST_STEPS:]))
     return paths
 

@@ -38,6 +38,18 @@ class Goal:
         return [self.graph.labels[number] for number in path]
 
 
+def _added_links(data: Dataset) -> dict[tuple[str, str], list[tuple[str, str]]]:
+    """By cell: its fixed links, or every link that its panel showed to anyone."""
+    shown = data.suggestions.merge(data.participants[["participant", "site", "treatment"]], on="participant")
+    panels = {
+        cell: list({*zip(own["page"], own["target"], strict=True)})
+        for cell, own in shown.groupby(["site", "treatment"])
+    }
+    return panels | {
+        (site, name): links for name, arm in data.plan.treatments.items() for site, links in arm.links.items()
+    }
+
+
 class Goals:
     """Searches the graph once for each site and question, and once more for each treatment that adds links to it."""
 
@@ -47,8 +59,7 @@ class Goals:
         self._found: dict[tuple[str, str, str], Goal] = {}
         self._graphs = {(site, ""): graph for site, graph in data.graphs.items()} | {
             (site, name): data.graphs[site].with_links(links)
-            for name, arm in data.plan.treatments.items()
-            for site, links in arm.links.items()
+            for (site, name), links in _added_links(data).items()
             if site in data.graphs
         }
 

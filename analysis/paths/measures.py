@@ -75,8 +75,9 @@ def measure_walk(start: str, steps: Sequence[Step], distance: Callable[[str], in
     shortest = distance(start)
     if shortest is None or shortest < 0:
         return Walk(start, taken, arrived, None, wrong, None, None)
-    if not arrived or any(step.how not in CLICKS + _HISTORY for step in taken):
-        return Walk(start, taken, arrived, shortest, wrong, None, None)
     views, different, needed = len(taken) + 1, len({start, *(step.page for step in taken)}), shortest + 1
+    # With fewer pages than the shortest path, they took a link that the crawl lacks, such as one made by a script.
+    if not arrived or different < needed or any(step.how not in CLICKS + _HISTORY for step in taken):
+        return Walk(start, taken, arrived, shortest, wrong, None, None)
     lostness = math.hypot(different / views - 1, needed / different - 1)
     return Walk(start, taken, arrived, shortest, wrong, lostness, needed / views)

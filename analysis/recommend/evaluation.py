@@ -30,6 +30,14 @@ class Test:
     withheld: Matrix
     top: int
 
+    @property
+    def chance(self) -> float:
+        """The F1 to expect at random. What a user is known to like is never recommended."""
+        known, withheld = (np.diff(part[self.users].indptr) for part in (self.known, self.withheld))
+        return float(
+            np.mean(2 * withheld * np.minimum(self.top / (self.known.shape[1] - known), 1) / (self.top + withheld))
+        )
+
     def f1(self, scores: Callable[[Matrix, Users], Iterable[tuple[Any, Scores]]]) -> dict[Any, Scores]:
         """Each user's F1, for each name that `scores` gives."""
         items, found = self.known.shape[1], dict[Any, list[Scores]]()
@@ -60,7 +68,8 @@ class Split:
                 f"The test needs four users with more than {2 * withheld} favourites each, and more than {top} items. "
                 f"There are {len(tested)} such users and {liked.shape[1]:,} items. Lower --withheld or --top."
             )
-        strong, weak = map(np.sort, np.split(tested, [min(round(strong_share * len(tested)), len(tested) - 2)]))
+        kept_out = np.clip(round(strong_share * len(tested)), 2, len(tested) - 2) if strong_share else 0
+        strong, weak = map(np.sort, np.split(tested, [kept_out]))
         is_weak, is_strong = np.isin(self._rows, weak), np.isin(self._rows, strong)
         is_hidden, is_spare = place < withheld, is_weak & (place // withheld == 1)
         trains = ~is_strong & ~(is_weak & is_hidden)
@@ -153,6 +162,7 @@ def evaluate(
         "users": {test: len(split.tests[test].users) for test in ("weak", "strong") if test in f1},
         "items": len(data.items),
         "random_f1": 2 * top * withheld / (len(data.items) * (top + withheld)),  # equation B.6
+        "chance_f1": {test: split.tests[test].chance for test in ("weak", "strong") if test in f1},
         "fusion": [
             {"test": str(test), "fusion": fusion, "against": base}
             | dict(zip(("diff", "low", "high"), mean_interval(own[fusion] - own[base]), strict=True))

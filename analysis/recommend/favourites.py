@@ -10,15 +10,28 @@ import numpy as np
 import pandas as pd
 
 from analysis.recommend.algorithms import Matrix
-from analysis.tables import column_key, listed, read_rows
+from analysis.tables import Row, column_key, listed, read_rows
 from crawler.errors import UserError
 
-_USER = re.compile(r"(?:user|person|member|listener|customer|participant|trial|from|source)(?:id|name|1|a)?|uid")
+_USER = re.compile(
+    r"(?:user|person|member|listener|reader|customer|participant|trial|from|source|follower)[1a]?(?:id|name)?1?|uid"
+)
 _ITEM = re.compile(r"(?:item|artist|product|page|url|movie|film|song|track|photo|favou?rite|interest)s?(?:id|name)?")
 _OTHER = re.compile(
     r"(?:friend|contact|to|target|follows?|followee|tag|feature|word|genre)(?:id|name)?|user(?:id)?[2b]"
 )
-_EXTRA = re.compile(r"weight|rating|count|plays|score|time|timestamp|date|")
+_EXTRA = re.compile(r"id|index|row|weight|rating|count|plays|score|time|timestamp|date|")
+
+
+def _width(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _unclear(path: Path, cells: list[str]) -> UserError:
+    return UserError(
+        f"{path}: cannot tell which two columns hold the pairs, among: {listed(cells)}. "
+        "Name them user and item, user and contact, or item and tag."
+    )
 
 
 def _columns(path: Path, cells: list[str], first: re.Pattern[str]) -> tuple[int, int] | None:
@@ -29,7 +42,7 @@ def _columns(path: Path, cells: list[str], first: re.Pattern[str]) -> tuple[int,
     if not ones or not others or (not named and any(keys[place][-1].isdigit() for place in [*ones, *others])):
         return None
     if len(named or others) > 1:
-        raise UserError(f"{path}: cannot tell which two columns hold the pairs, among: {listed(cells)}.")
+        raise _unclear(path, cells)
     return ones[0], (named or others)[0]
 
 
@@ -37,13 +50,17 @@ def read_pairs(path: Path, first: re.Pattern[str] = _USER) -> list[tuple[str, st
     """Without a header that it knows, the first two columns. Any weight is ignored."""
     rows = (row for row in read_rows(path) if not row.cells[0].startswith(("# ", "% ")))
     head = list(islice(rows, 50))
-    wide = [row for row in head if sum(map(bool, row.cells)) > 1]
+    wide = [row for row in head if _width(row) > 1]
     if not wide:
         raise UserError(f"{path} holds no pairs: expected two columns.")
-    header = next((row for row in wide[:5] if _columns(path, row.cells, first)), None)
+    # A row below one of its own width is data, whatever it says.
+    tops = [row for place, row in enumerate(wide[:5]) if all(_width(above) != _width(row) for above in wide[:place])]
+    header = next((row for row in tops if _columns(path, row.cells, first)), None)
     places = header and _columns(path, header.cells, first) or [i for i, cell in enumerate(wide[0].cells) if cell][:2]
     if header is None and [row.cell(places[0]).isdecimal() for row in wide[:2]] == [False, True]:
         header = wide[0]
+        if _width(header) > 2:
+            raise _unclear(path, header.cells)
     pairs = []
     for row in chain(head, rows):
         one, other = map(row.cell, places)
@@ -89,6 +106,8 @@ def read_favourites(path: Path, contacts: Path | None = None, content: Path | No
         raise UserError(f"No user of {contacts} is in {path}. Do the two files name their users alike?")
     users, items = pd.Index(sorted(fans | tied)), pd.Index(sorted({item for _, item in liked}))
     features = read_pairs(content, _ITEM) if content else []
+    if content and not items.isin([item for item, _ in features]).any():
+        raise UserError(f"No item of {content} is in {path}. Do the two files name their items alike?")
     return Favourites(
         items,
         as_matrix(liked, users, items),

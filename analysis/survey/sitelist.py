@@ -44,6 +44,8 @@ def _without_header(path: Path) -> Iterator[Row]:
     has_begun = False
     for row in read_rows(path):
         addresses = [cell for cell in row.cells if _ADDRESS.fullmatch(cell)]
+        # Before a full address, something like Booking.com is the site's name.
+        addresses = addresses[next((place for place, cell in enumerate(addresses) if "://" in cell), 0) :]
         words = [cell for cell in row.cells if cell and cell not in addresses]
         if row.cells[0].startswith("#") or not (addresses or has_begun):
             continue

@@ -16,7 +16,7 @@ from crawler import netguard, robots
 from crawler.engine.pacing import HostClosed, Pace, retry_after
 from crawler.robots import Robots
 from crawler.spec import CrawlSpec
-from crawler.store import State
+from crawler.store import DISALLOWED, State
 from crawler.urls import host_key, resolve, split
 
 REDIRECT_STATUSES = (301, 302, 303, 307, 308)
@@ -63,7 +63,7 @@ class Requester:
         if rules.unreachable:
             raise Unfetched(State.ROBOTS, f"robots.txt could not be read ({rules.unreachable}), which closes the site")
         if not rules.allows(url):
-            raise Unfetched(State.ROBOTS, "disallowed by robots.txt")
+            raise Unfetched(State.ROBOTS, DISALLOWED)
         return await self._retrying(url, cookie)
 
     async def _robots_for(self, url: str) -> Robots:

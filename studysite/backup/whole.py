@@ -13,6 +13,7 @@ from crawler import store
 from crawler.errors import UserError
 from crawler.home import data_folder
 from studysite.backup import archive, rows
+from studysite.studies.clock import running_server
 from studysite.studies.models import Participant, Study, Survey
 from studysite.studies.shelf import all_crawl_names, fetch_crawl
 
@@ -54,6 +55,8 @@ def back_up(path: Path) -> None:
 def restore(unpacked: Path) -> None:
     if held := contents():
         raise UserError(f"This installation holds {held}, and a restore never overwrites. Restore into an empty one.")
+    if running_server():
+        raise UserError("Stop `navlab serve` before a restore.")
     crawls = sorted(unpacked.glob("crawls/*"))
     for folder in crawls:
         store.connect(folder / "crawl.sqlite3").close()

@@ -46,10 +46,11 @@ def _describe(result: dict[str, Any]) -> None:
     tests = [f"{test.title()}, {users:,} users" for test, users in result["users"].items()]
     rows = [(name, *(f1(test, name) for test in result["users"]), chosen(name)) for name in result["weak"]]
     print_table("F1, with 95% intervals", ["", *tests, "Chosen on validation data"], rows)
-    say(f"Among {result['items']:,} items, a random recommender's expected F1 is {result['random_f1']:.5f}.\n")
+    say(f"Among {result['items']:,} items, chance gives an F1 of {result['chance_f1']['weak']:.5f} in the weak test.")
+    say(f"The thesis's formula, which counts known items as candidates, gives {result['random_f1']:.5f}.\n")
     if growing := result.get("new_user"):
         rows = [(name, *(f"{value:.4f}" for value in own.values())) for name, own in growing.items()]
-        print_table("F1 for new users, by items known", ["", *growing["POP"]], rows)
+        print_table("F1 for new users, by the most items known", ["", *growing["POP"]], rows)
     if result["fusion"]:
         rows = [
             (row["test"], row["fusion"], row["against"], "{diff:+.4f} ({low:+.4f} to {high:+.4f})".format(**row))
@@ -57,7 +58,7 @@ def _describe(result: dict[str, Any]) -> None:
             for row in result["fusion"]
         ]
         print_table(
-            "Social fusion, by the best rule on validation data",
+            "Social fusion, by the best rule on validation data. Each 95% interval holds for its own row alone.",
             ["Test or items known", "", "Against", "Difference", ""],
             rows,
         )

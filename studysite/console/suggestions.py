@@ -46,10 +46,8 @@ def for_study(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
         return render(request, "console/study_suggestions.html", context)
     from studysite.studies.follow_up import follow_up
 
-    made, plan = follow_up(
+    made, plan, advice = follow_up(
         study, cohort, *(posted(request, field) for field in ("name", "site", "method", "treatment"))
     )
-    messages.success(
-        request, f"Made the follow-up study. To find a gain of a quarter, it needs about {plan.total:,} people."
-    )
+    messages.success(request, f"Made the follow-up study. {advice}")
     return redirect(f"{reverse('console:power', args=[made.name])}?effect={plan.effect}")

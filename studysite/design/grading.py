@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 
-from crawler.urls import identity, resolve
+from crawler.urls import identity, resolve, route
 from studysite.design.schema import Task
 
 _QUOTES = str.maketrans("‘’“”–—−", "''\"\"---")
@@ -50,7 +50,8 @@ def is_correct(task: Task, answer: str, evidence: str, page_of: Callable[[str], 
     """`page_of` gives one key for all the addresses of a page."""
     if task.kind == "page":
         url = typed_url(evidence)
-        return url is not None and page_of(url) in map(page_of, task.pages)
+        keys = [key for key in task.pages if route(key).rstrip("/") in ("", route(evidence).rstrip("/"))]
+        return url is not None and page_of(url) in map(page_of, keys)
     if task.kind == "choice":
         # Choices may differ in letter case alone, so a key that names one exactly means only that one.
         return any(answer == key if key in task.choices else same_text(answer, key) for key in task.correct)

@@ -13,7 +13,7 @@ _SECRET_NAME = re.compile(
 # These names also pick real pages, as in ?code=FR, so only a long value is masked.
 _SECRET_IF_LONG = re.compile(r"(?:.*[_-])?(?:code|key|state|ticket|nonce|hash)", re.I)
 _SECRET_INSIDE = re.compile(r"eyJ[\w-]{8,}\.[\w-]{8,}\.|[?&](?:\w{0,20}token|password|secret)=", re.I)
-_PARAMETER = re.compile(r"(?<=[?&;])([^=&;#?]*)(=?)([^&;#]*)")
+_PARAMETER = re.compile(r"(?<=[?&;#])([^=&;#?]*)(=?)([^&;#]*)")
 
 
 def mask_text(text: str) -> str:
@@ -34,5 +34,5 @@ def _mask_parameter(match: re.Match[str]) -> str:
 
 
 def mask_url(url: str) -> str:
-    address, mark, query = url.partition("?")
-    return address + _PARAMETER.sub(_mask_parameter, mark + query)
+    address = re.split("[?#]", url, maxsplit=1)[0]
+    return re.sub(r"(?<=://)[^/]*@", "", address, count=1) + _PARAMETER.sub(_mask_parameter, url[len(address) :])

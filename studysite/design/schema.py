@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BeforeValidator, Field
 
 from crawler.scope import Scope
-from crawler.urls import resolve, split
+from crawler.urls import resolve, route, split
 from studysite.design.values import (
     AnyCase,
     Hosts,
@@ -217,7 +217,7 @@ class Design(Part):
             kind=question.kind or ("choice" if choices else "typed"),
             choices=choices,
             correct=tuple(map(site.fill, key.correct)),
-            pages=tuple(url for page in key.pages if (url := resolve(page, site.home))),
+            pages=tuple(url + route(page) for page in key.pages if (url := resolve(page, site.home))),
             tolerance=key.tolerance if key.tolerance is not None else question.tolerance or Decimal(0),
             scored=question.scored and not question.practice,
             practice=question.practice,

@@ -22,14 +22,10 @@ from crawler.scope import Scope
 from crawler.spec import CrawlSpec
 from studysite.jobs.leases import LEASE_SECONDS, Lease, enqueue, find_job, submit
 from studysite.studies.models import Job
-from studysite.studies.shelf import download, open_crawl, store_copy
+from studysite.studies.shelf import credentials_file, download, open_crawl, store_copy
 
 _CHECKPOINT_SECONDS = LEASE_SECONDS / 3
 _WAITS_FOR_HOST = 2
-
-
-def _credentials_file(name: str) -> str:
-    return f"credentials/{name}"
 
 
 def start_crawl(name: str, spec: CrawlSpec, credentials: str | None = None) -> None:
@@ -49,9 +45,9 @@ def resume_crawl(name: str, spec: CrawlSpec | None = None, credentials: str | No
         if crawl.signs_in and not credentials:
             raise UserError("This crawl signs in, and its password is not stored. Give it again to resume.")
         spec, path, stamp = spec or crawl.spec, crawl.path, crawl.ended_at or ""
-    default_storage.delete(_credentials_file(name))
+    default_storage.delete(credentials_file(name))
     if credentials:  # Kept only until the job ends.
-        default_storage.save(_credentials_file(name), ContentFile(credentials.encode()))
+        default_storage.save(credentials_file(name), ContentFile(credentials.encode()))
     stored = {"file": store_copy(path), "stamp": stamp} if settings.SHARED_STORAGE else {}
     with transaction.atomic():
         Job.objects.filter(pk=submit("crawl", name, spec=asdict(spec)).pk).update(result=stored)
@@ -60,7 +56,8 @@ def resume_crawl(name: str, spec: CrawlSpec | None = None, credentials: str | No
 
 
 def stop_crawl(name: str) -> None:
-    Job.objects.filter(kind="crawl", subject=name, state="queued").update(state="done")
+    if Job.objects.filter(kind="crawl", subject=name, state="queued").update(state="done"):
+        default_storage.delete(credentials_file(name))
     Job.objects.filter(kind="crawl", subject=name, state="running").update(stop_asked=True)
     if store.is_running(crawl_path(name)):  # It may have been started from the command line.
         store.stop_file(crawl_path(name)).touch()
@@ -121,8 +118,8 @@ def crawl(lease: Lease) -> dict[str, Any]:
         path.parent.mkdir(parents=True)
         download(lease.job.result["file"], path)
     credentials = None
-    if default_storage.exists(_credentials_file(name)):
-        with default_storage.open(_credentials_file(name)) as file:
+    if default_storage.exists(credentials_file(name)):
+        with default_storage.open(credentials_file(name)) as file:
             credentials = file.read().decode()
     watch = _Watch(lease, path)
     try:
@@ -141,7 +138,7 @@ def crawl(lease: Lease) -> dict[str, Any]:
         raise UserError(f"The crawl's file cannot be used: {error}.") from error
     finally:
         if lease.write():
-            default_storage.delete(_credentials_file(name))
+            default_storage.delete(credentials_file(name))
         if settings.SHARED_STORAGE:
             shutil.rmtree(path.parent.parent, ignore_errors=True)
     if summary.pages and not lease.is_lost:

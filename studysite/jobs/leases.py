@@ -17,6 +17,9 @@ from studysite.studies.models import Job
 LEASE_SECONDS = float(os.environ.get("NAVLAB_LEASE_SECONDS") or 30)
 
 
+_MOST_DEATHS = 3
+
+
 @task(queue_name="analysis")
 def run_job(number: int) -> None:
     from studysite.jobs.running import run
@@ -86,6 +89,16 @@ class Lease:
         return not self._own.filter(stop_asked=False).exists()
 
 
+def _retry(job: Job) -> None:
+    """A crawl has a process of its own. Any other job may itself be what kills its workers."""
+    deaths = job.arguments.get("deaths", 0) + (job.kind != "crawl" and job.state == "running")
+    Job.objects.filter(pk=job.pk).update(arguments=job.arguments | {"deaths": deaths})
+    if deaths < _MOST_DEATHS:
+        return enqueue(job)
+    error = f"Its worker died {deaths} times while running it. Has that machine enough memory?"
+    Job.objects.filter(pk=job.pk).update(state="failed", error=error)
+
+
 def recover() -> None:
     """Queue again the jobs whose workers have gone quiet, and clear away finished tasks."""
     quiet = Job.objects.filter(state__in=("queued", "running"), beat_at__lt=Now() - timedelta(seconds=LEASE_SECONDS))
@@ -98,5 +111,5 @@ def recover() -> None:
         with transaction.atomic():
             if job := quiet.select_for_update().filter(pk=seen.pk, task=seen.task).first():
                 DBTaskResult.objects.filter(pk=job.task).delete()
-                enqueue(job)
+                _retry(job)
     DBTaskResult.objects.filter(finished_at__lt=timezone.now() - timedelta(hours=1)).delete()

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_GET, require_POST
 
 from studysite.middleware import client_address
 from studysite.participant import throttle
-from studysite.studies.clock import moment
 from studysite.studies.codes import find_code
 from studysite.studies.models import Seat, Server
 from studysite.studies.seats import find_seat, new_seat, seat_ticket, sit
@@ -68,6 +67,6 @@ def sign_in(request: HttpRequest, seat: Seat | None) -> HttpResponse:
         throttle.count("address", address)
         return refuse(_("That code is not known. Please check it and try again."), 400)
     seat = seat or new_seat()
-    if not sit(seat, code, moment()):
+    if not sit(seat, code):
         return render(request, "participant/used.html", status=409)
     return _seated(seat)

@@ -53,6 +53,9 @@ def page(request: HttpRequest) -> HttpResponse:
                 return render(request, "participant/used.html", status=409)
             return sign_in(request, seat)
     code, participant = seat.code, _participant(seat, now)
+    if participant and "move" in participant.holds and not _lacks_proxy(request, seat):
+        with progress.changing(participant, now) as participant:
+            progress.hold(participant, "move", False, now)
     design = participant.design if participant else code.session.study.design
     step = str(request.POST.get("step", ""))
     posted = request.POST if step == (participant.step if participant else "consent") else QueryDict()

@@ -117,13 +117,15 @@ class Proxy:
             offered = exchange.headers.get("accept-encoding", "").split(",")
             usable = ",".join(coding for coding in offered if coding.partition(";")[0].strip() in DECODABLE).strip()
             headers = [(name, usable or "identity" if name == "Accept-Encoding" else value) for name, value in headers]
+        if purpose.is_view:
+            exchange.search, holder.habits.search = holder.habits.search, ("", "")
         if purpose.is_view and rules.searcher(exchange.url):
             form = None
             if exchange.method == "POST":
                 is_plain = "x-www-form-urlencoded" in exchange.headers.get("content-type", "")
                 form = (is_plain and await exchange.read(_MOST_SEARCH_FORM) or b"").decode("utf-8", "replace")
             if (search := rules.search_in(exchange.url, form))[0]:
-                holder.habits.search = search
+                exchange.search = search
         async with self._upstream.fetch(
             exchange, headers, rules.is_study_site(exchange.url), purpose.is_view
         ) as response:

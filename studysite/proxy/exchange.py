@@ -24,6 +24,7 @@ class Exchange:
         ]
         self.headers = dict(self.header_list)
         self.has_started = self.has_ended = False
+        self.search = ("", "")  # whose search this is, and its query
         self.before_end: asyncio.Future[None] | None = None
         self.prefix = b""  # of the body, once `read` has taken it
         self._chunks: asyncio.Queue[bytes | None] = asyncio.Queue(4)

@@ -49,6 +49,8 @@ async def pass_on(exchange: Exchange, response: Response, holder: Holder, purpos
     headers, status, rules = response.headers, response.status, holder.rules
     is_html = response.header("content-type").partition(";")[0].strip().lower() == "text/html"
     is_redirect = 300 <= status < 400 and bool(response.header("location"))
+    if is_redirect and purpose.is_view:
+        holder.habits.search = exchange.search
     is_shown = not (is_redirect or status in (204, 205, 304) or exchange.method == "HEAD")
     is_view = is_shown and purpose.is_view and exchange.headers.get("range", "bytes=0-").startswith("bytes=0-")
     is_download = response.header("content-disposition").lower().startswith("attachment")

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
-from crawler.urls import resolve, shown, split
+from crawler.urls import resolve, route, shown, split
 from studysite.design.masking import mask_text, mask_url
 from studysite.proxy.batching import Batcher
 from studysite.proxy.exchange import Exchange
@@ -55,8 +55,7 @@ class _Batch(BaseModel):
 def logged_url(url: str) -> str:
     """As it is shown, with secrets masked. A fragment is kept only where it is a route, as in /#/orders."""
     resolved = resolve(url)
-    route = re.search(r"#[/!][!-~]*$", url)
-    return mask_url((shown(resolved) + (route[0] if route else ""))[:_MOST_URL]) if resolved else ""
+    return mask_url((shown(resolved) + route(url))[:_MOST_URL]) if resolved else ""
 
 
 def event_at(rules: Rules, url: str, search: tuple[str, str] = ("", ""), **fields: object) -> Event:
@@ -81,7 +80,7 @@ class Log:
         event = event_at(
             holder.rules,
             exchange.url,
-            habits.search,
+            exchange.search,
             participant_id=holder.permit.participant,
             key=secrets.token_hex(8),
             at=datetime.now(UTC),
@@ -91,7 +90,7 @@ class Log:
             blocked=blocked,
             fault=fault,
         )
-        habits.is_starting, habits.search = False, ("", "")
+        habits.is_starting = False
         exchange.before_end = self._writes.submit(Report(holder.permit.seat, [(event, "")]))
         return event.key
 

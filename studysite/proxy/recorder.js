@@ -22,11 +22,12 @@
   const post = (events) => send(endpoint, {
     method: "POST", keepalive: true, credentials: "omit", body: stringify({ sent: now(), events }),
   });
-  if (window !== top) {
-    // Plain http does not tell the proxy that this is only a frame.
+  // Takes back the view that the proxy logged.
+  const retract = () => {
     if (facts.served) post([{ key: newKey(), kind: "frame", at: now(), url: location.href, served: facts.served }]).catch(() => {});
-    return;
-  }
+  };
+  // Plain http does not tell the proxy that this is only a frame.
+  if (window !== top) return retract();
 
   const inFlight = new Set();
   let untitled = null;
@@ -137,5 +138,10 @@
     });
   };
   if (document.prerendering) document.addEventListener("prerenderingchange", begin, { once: true });
-  else begin();
+  else if (document.hidden && document.referrer && history.length === 1) {
+    // A link opened in a background tab is not a view until someone looks at it.
+    retract();
+    const whenShown = () => document.hidden ? document.addEventListener("visibilitychange", whenShown, { once: true }) : begin();
+    whenShown();
+  } else begin();
 })

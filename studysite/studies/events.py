@@ -34,14 +34,15 @@ def store(reports: Sequence[Report]) -> None:
             if report.delay is not None:
                 event.at += timedelta(seconds=_skew(skews, report.seat, report.delay))
             events.append(event)
-    _supersede([(event, served) for report in reports for event, served in report.events if served])
     # The lock keeps an event from slipping in beside a withdrawal.
     people = Participant.objects.filter(pk__in={event.participant_id for event in events}).exclude(
         status=Status.WITHDRAWN
     )
     present = set(people.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
     kept = [event for event in events if event.participant_id in present and event.kind != "frame"]
-    Event.objects.bulk_create(kept, ignore_conflicts=True)
+    Event.objects.bulk_create([event for event in kept if not event.tab], ignore_conflicts=True)
+    _supersede([(event, served) for report in reports for event, served in report.events if served])
+    Event.objects.bulk_create([event for event in kept if event.tab], ignore_conflicts=True)
 
 
 def _skew(skews: dict[int, float | None], seat: int, delay: float) -> float:

@@ -10,6 +10,7 @@ from analysis.recommend.pages import RECOMMENDERS, related_pages
 from analysis.report.sections.naming import Titles
 from analysis.results import analyse
 from analysis.results.additions import unaided
+from analysis.scores import with_scores
 from analysis.stats.power import SamplePlan, sample_plan
 from crawler.errors import UserError
 from studysite.design.editing import Editor, part
@@ -26,6 +27,7 @@ _USUAL_EFFECT = 0.5
 class FollowUp(NamedTuple):
     study: Study
     plan: SamplePlan
+    advice: str
 
 
 def _links(data: Dataset, site: str, method: str, questions: list[str]) -> list[dict[str, Any]]:
@@ -51,12 +53,14 @@ def _links(data: Dataset, site: str, method: str, questions: list[str]) -> list[
     ]
 
 
-def _sample_size(data: Dataset, site: str, treatment: str) -> SamplePlan:
-    """For a gain of a quarter on the cell's mean, given its spread."""
-    people = data.analysed
+def _sample_size(data: Dataset, site: str, treatment: str, learnt: list[str]) -> tuple[SamplePlan, str]:
+    """From the cell's mean and spread on the questions that will be scored. Also gives it in words."""
+    people = with_scores(data.analysed, data.trials[~data.trials["question"].isin(learnt)], data.plan.skipped_time)
     rates = people.loc[(people["site"] == site) & (people["treatment"] == treatment), "success_rate"]
-    effect = WORTHWHILE_GAIN * rates.mean() / rates.std() if rates.std() > 0 else _USUAL_EFFECT
-    return sample_plan(1, 2, min(max(round(effect, 2), 0.1), 2))
+    effect = round(WORTHWHILE_GAIN * rates.mean() / rates.std(), 2) if rates.std() > 0 else 0
+    aim = "a gain of a quarter" if 0 < effect <= 100 else f"a difference of {_USUAL_EFFECT} standard deviations"
+    plan = sample_plan(1, 2, effect if 0 < effect <= 100 else _USUAL_EFFECT)
+    return plan, f"For an 80% chance of finding {aim}, it needs {plan.total:,} people."
 
 
 def follow_up(study: Study, cohort: str, name: str, site: str, method: str = "paths", treatment: str = "") -> FollowUp:
@@ -75,7 +79,8 @@ def follow_up(study: Study, cohort: str, name: str, site: str, method: str = "pa
     if method != "structure" and len(scored) < 2:
         raise UserError("Learning from participants needs two scored questions, so that one can be held out.")
     picked = random.Random(design.seed).sample(scored, 0 if method == "structure" else len(scored) // 2)
-    learnt, plan = [question for question in scored if question in picked], _sample_size(data, site, treatment)
+    learnt = [question for question in scored if question in picked]
+    plan, advice = _sample_size(data, site, treatment, learnt)
 
     assert study.version is not None
     editor, original = Editor(study.version.source), Document(study.version.source).data
@@ -92,6 +97,5 @@ def follow_up(study: Study, cohort: str, name: str, site: str, method: str = "pa
     editor.replace(("treatments",), {"as-is": arm, "suggested": arm | {"add": add}})
     for index, question in enumerate(design.questions):
         editor.put(("questions", index), {"answers": others} | ({"scored": "false"} if question.id in learnt else {}))
-    note = f"# For an 80% chance of finding a difference of {plan.effect} SD, this needs {plan.total} people.\n"
     parse(editor.source)
-    return FollowUp(create_study(note + editor.source), plan)
+    return FollowUp(create_study(f"# {advice}\n{editor.source}"), plan, advice)

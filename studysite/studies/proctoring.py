@@ -93,6 +93,7 @@ def end_early(participant: Participant, reason: str, who: str, now: Moment) -> N
         _unfinished(person)
         person.reason = _given(reason)
         progress.end(person, Status.TIMED_OUT if person.started_at else Status.ABANDONED, now)
+        person.deadline = now.lab if person.started_at else None  # What they were typing may still arrive.
         record(person, who, "end", person.reason)
 
 
@@ -108,7 +109,8 @@ def exclude(participant: Participant, reason: str, who: str, now: Moment) -> Non
 
 def include(participant: Participant, who: str, now: Moment) -> None:
     with progress.changing(participant, now) as person:
-        person.is_excluded, person.reason = False, ""
+        ended = person.actions.filter(kind="end").first()
+        person.is_excluded, person.reason = False, ended.detail if ended else ""
         record(person, who, "include again")
 
 

@@ -9,9 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from studysite.certificates import Authority
-from studysite.studies import progress
-from studysite.studies.clock import Moment, moment
-from studysite.studies.models import Code, Participant, Seat, Server, Status
+from studysite.studies.clock import moment
+from studysite.studies.models import Code, Seat, Server, Status
 
 _LATE_EVENTS = timedelta(minutes=10)
 _UNUSED_FOR = timedelta(days=2)
@@ -48,7 +47,7 @@ def find_seat(token: str) -> Seat | None:
 
 
 @transaction.atomic
-def sit(seat: Seat, code: Code, now: Moment) -> bool:
+def sit(seat: Seat, code: Code) -> bool:
     """Bind the seat to the code, and revoke the code's other seats. A seat that another code has used is refused."""
     Code.objects.select_for_update(no_key=True).get(pk=code.pk)
     stored = Seat.objects.select_for_update().get(pk=seat.pk)
@@ -56,9 +55,6 @@ def sit(seat: Seat, code: Code, now: Moment) -> bool:
         return False
     code.seats.exclude(pk=seat.pk).update(is_revoked=True)
     Seat.objects.filter(pk=seat.pk).update(code=code)
-    if participant := Participant.objects.filter(code=code).first():
-        with progress.changing(participant, now) as person:
-            progress.hold(person, "move", False, now)
     return True
 
 

@@ -22,6 +22,10 @@ def all_crawl_names() -> list[str]:
     return sorted({*crawl_names(), *Job.objects.filter(kind="crawl").values_list("subject", flat=True)})
 
 
+def credentials_file(name: str) -> str:
+    return f"credentials/{name}"
+
+
 def figures_file(path: Path) -> Path:
     return path.with_suffix(".figures")
 
@@ -115,6 +119,7 @@ def remove_crawl(name: str) -> None:
         raise UserError(f"The crawl {name} is running. Stop it first.")
     if crawl_path(name).exists() or not jobs:
         delete_crawl(name)
+    default_storage.delete(credentials_file(name))
     for job in jobs:
         if job.result.get("file"):
             default_storage.delete(job.result["file"])

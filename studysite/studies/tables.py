@@ -1,5 +1,6 @@
 """A cohort's data as the analysis package's tidy tables."""
 
+import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -109,6 +110,7 @@ def view_rows(person: Participant, trials: list[Trial], events: Any, pages: Site
         return
     views = [view for view in views_of(events) if person.ended_at is None or view.at <= person.ended_at]
     ends = [at for at, _ in opened[1:]] + [person.ended_at]
+    spans = {trial.question: math.inf if trial.seconds is None else trial.seconds for trial in trials}
     for view, following in zip(views, [*views[1:], None][: len(views)], strict=True):
         place = max(bisect_right(opened, view.at, key=lambda pair: pair[0]) - 1, 0)
         until = min(filter(None, [ends[place], following.at if following else None]), default=None)
@@ -120,7 +122,7 @@ def view_rows(person: Participant, trials: list[Trial], events: Any, pages: Site
             "page": pages.page_of(view.event.url),
             "source": pages.page_of(view.source),
             "tab": view.tab,
-            "seconds": (until - view.at).total_seconds() if until else None,
+            "seconds": min((until - view.at).total_seconds(), spans[opened[place][1]]) if until else None,
             "cohort": person.cohort,
         }
 

@@ -25,6 +25,7 @@ FULL = [
             "# ours\n\n a.org \nb.org/x?y=1 The B site\nhttps://a.org\n",
             [("https://a.org/", "a.org", [], ""), ("https://b.org/x?y=1", "The B site", [], "")],
         ),
+        ("a.csv", "Shop.example,https://a.org/\n", [("https://a.org/", "Shop.example", [], "")]),
         ("a.txt", "Sites to look at\r\na.org\r\n", [("https://a.org/", "a.org", [], "")]),
     ],
 )

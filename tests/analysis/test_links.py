@@ -44,8 +44,9 @@ def test_kemeny_follows_the_majority_where_borda_does_not():
     assert np.argsort(-ranking.local_kemeny(votes, weights)).tolist() == [0, 1, 2, 3]
 
 
-def test_hidden_links_leave_no_trace_in_the_features():
-    found = evaluate_prediction(nx.gnm_random_graph(1500, 20_000, seed=1, directed=True))
+@pytest.mark.parametrize("pages", [1500, 15_000], ids=["dense", "mostly ties"])
+def test_hidden_links_leave_no_trace_in_the_features_or_the_order(pages):
+    found = evaluate_prediction(nx.gnm_random_graph(pages, 20_000, seed=1, directed=True))
     assert found["auc"].tolist() == pytest.approx([0.5] * 6, abs=0.025)
 
 

@@ -29,7 +29,9 @@ def test_lostness_counts_back_and_not_reload_up_to_the_first_answer_page():
 
 
 def test_lostness_is_undefined_unless_links_led_there():
-    assert [walk(*moves).lostness for moves in (["a"], ["typed answer"], ["search a", "answer"])] == [None] * 3
+    assert [walk(*moves).lostness for moves in (["a"], ["typed answer"], ["search a", "answer"], ["answer"])] == [
+        None
+    ] * 4
 
 
 def test_a_wrong_turn_is_a_click_that_gets_no_nearer():
@@ -66,6 +68,9 @@ def test_real_human_paths_agree_with_networkx():
         pages = [page for page, _ in paths[number]]
         seen, far = pages[: pages.index(pages[-1]) + 1], nx.shortest_path_length(plain, target=pages[-1])
         needed, different = far[pages[0]] + 1, len(set(seen))
+        if different < needed:
+            assert walks[number].lostness is None
+            continue
         assert walks[number].lostness == pytest.approx(math.hypot(different / len(seen) - 1, needed / different - 1))
         assert walks[number].directness == needed / len(seen)
         clicked = [(a, b) for (a, _), (b, how) in pairwise(paths[number][: len(seen)]) if how == "link"]

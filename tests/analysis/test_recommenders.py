@@ -84,7 +84,7 @@ def favourites(tmp_path, clubs):
 def test_with_no_signal_nothing_beats_chance(tmp_path):
     result = evaluate(favourites(tmp_path, 1), top=20)
     chance = 2 * 20 * 2 / (190 * 22)  # Ten of each user's items are known, and so never recommended.
-    assert len(result["weak"]) == 18
+    assert len(result["weak"]) == 18 and result["chance_f1"] == pytest.approx({"weak": chance, "strong": chance})
     for test in ("weak", "strong"):
         for name, (low, high) in result["intervals"][test].items():
             assert result[test][name] - chance < 0.85 * (high - low), name  # 3.3 standard errors, for 36 comparisons
@@ -120,6 +120,9 @@ def test_lastfm_gives_the_figures_that_were_measured_before():
     "text",
     [
         "1,7\n2,8\n",
+        "id,follower_id,followed_id\n5,1,7\n6,2,8\n",
+        "id,user1_id,user2_id\n5,1,7\n6,2,8\n",
+        "book_id,reader_id\n7,1\n8,2\n",
         "userID\tartistID\tweight\r\n1\t7\t99\r\n2\t8\t5\r\n",
         "Likes;\n\nRating;Item;User\n5;7;1\n;;\n4;8;2\n",
         "who what\n1 7\n2 8\n",
@@ -128,6 +131,14 @@ def test_lastfm_gives_the_figures_that_were_measured_before():
 def test_pairs_are_read_as_people_save_them(tmp_path, text):
     (tmp_path / "a.csv").write_text(text)
     assert read_pairs(tmp_path / "a.csv") == [("1", "7"), ("2", "8")]
+
+
+def test_unknown_columns_are_never_guessed(tmp_path):
+    (tmp_path / "a.csv").write_text("n,who,what\n1,2,3\n")
+    with pytest.raises(UserError, match="among: n, who, what"):
+        read_pairs(tmp_path / "a.csv")
+    (tmp_path / "a.csv").write_text("user3,user4\nuser1,user2\n")
+    assert len(read_pairs(tmp_path / "a.csv")) == 2
 
 
 def test_too_little_data_is_refused_with_the_reason(tmp_path):

@@ -117,9 +117,12 @@ def test_an_answer_given_during_an_outage_is_kept_and_sent_again(navlab, browser
 
 
 def test_what_was_typed_at_the_deadline_is_kept(navlab, browser):
-    window = start(navlab, browser, study_source(questions=TYPED, time_limit="6s"))
+    window = start(navlab, browser, study_source(questions=TYPED, time_limit="8s"))
+    untouched = window.context.new_page()
+    untouched.goto(navlab.url)
     window.get_by_label("Your answer").fill("right")
-    expect(window.locator("#payment")).to_have_text("5.00 GBP")
+    for tab in (window, untouched):
+        expect(tab.locator("#payment")).to_have_text("5.00 GBP")
     assert trials(navlab)[0] == ("timed_out", "right")
     assert navlab.sql("SELECT status FROM studies_participant") == [("timed_out",)]
 

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,8 @@ from tests.support.commands import eventually
 from tests.support.needs import program
 from tests.support.sites import page, trust_sites
 from tests.support.studies import study_source
+
+LINK = '<a href=/later style="position: fixed; inset: 0">Later</a>'
 
 
 @pytest.fixture
@@ -47,7 +50,7 @@ def test_a_seat_opens_two_windows_side_by_side_and_cleans_up(serve, navlab, scre
         return int(found["X"]), int(found["X"]) + int(found["WIDTH"])
 
     site, profiles = (
-        serve({"/": page(title="The home page")}, https=True),
+        serve({"/": page(title="The home page", body=LINK), "/later": page()}, https=True),
         Path(tempfile.mkdtemp()),
     )  # A short path, for a socket.
     navlab.environment |= {"NAVLAB_UPSTREAM_CA": trust_sites(tmp_path)}
@@ -60,6 +63,16 @@ def test_a_seat_opens_two_windows_side_by_side_and_cleans_up(serve, navlab, scre
         lambda: place("Question 1 of 2")[1] - 10 <= place("The home page")[0] < 540 and place("The home page")[1] > 1300
     )
     assert list(profiles.glob("navlab-seat-*"))
+
+    def logged():
+        return navlab.sql("SELECT url FROM studies_event WHERE kind IN ('start', 'link') ORDER BY at")
+
+    xdotool("mousemove", "900", "400", "sleep", "1", "click", "2")  # The link opens in a background tab.
+    eventually(lambda: "/later" in site.paths)
+    time.sleep(2)
+    assert logged() == [(site.url + "/",)]
+    xdotool("key", "ctrl+Tab")
+    eventually(lambda: len(logged()) == 2)
     seat.terminate()
     assert seat.wait() == 0 and not list(profiles.glob("navlab-seat-*"))
-    assert navlab.export("study").views[["url", "how"]].values.tolist() == [[site.url + "/", "start"]]
+    assert navlab.export("study").views[["how", "tab"]].values.tolist() == [["start", 1], ["link", 2]]

@@ -57,6 +57,11 @@ def test_a_missing_robots_txt_opens_the_site_and_a_failing_one_closes_it(serve, 
     assert (len(site.paths), found.summary.complete) == (fetched, bool(fetched))
 
 
+def test_an_unreadable_robots_txt_on_a_second_host_is_an_error_and_not_a_rule(serve):
+    second = serve(PAGES | {"/robots.txt": reply(503)})
+    assert crawl(serve({"/": page(second.url)}).url, domains=[second.host]).gaps == ["errors"]
+
+
 def test_robots_txt_is_matched_by_the_product_name_and_through_redirects(serve):
     rules = robots("User-agent: example\nDisallow: /\n\nUser-agent: NavLab\nDisallow: /b")["/robots.txt"]
     site = serve(PAGES | {"/robots.txt": redirect("/rules"), "/rules": rules})

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 
 from tests.support.crawls import crawl
-from tests.support.sites import page
+from tests.support.sites import page, reply
 
 TOKENS = (f"{number * 2654435761 % 2**32:08x}deadbeef1" for number in count(1))
 
@@ -67,6 +67,12 @@ def test_a_budget_can_be_raised_on_resuming(serve):
     site = serve(lambda request: page(*(f"/list?page={number}" for number in range(50))))
     assert crawl(site.url, "list", trap_factor=0.005).summary.html_pages == 21
     assert crawl(site.url, "list").summary.html_pages == 51
+
+
+def test_documents_with_long_ids_are_no_session_trap(serve):
+    home = page(*(f"/download?id={20240000 + number}" for number in range(100)))
+    found = crawl(serve({"/": home, "/download": reply(kind="application/pdf")}).url)
+    assert (found.summary.documents, found.summary.complete) == (100, True)
 
 
 def test_real_pages_with_long_ids_are_no_session_trap(serve):

@@ -1,18 +1,22 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
+from django_tasks_db.models import DBTaskResult
 from selectolax.lexbor import LexborHTMLParser
 
 from studysite.console import urls
 from studysite.design.loading import Document
 from studysite.design.starters import STARTERS
+from studysite.jobs import leases
 from studysite.studies.accounts import add_account, link_key
 from studysite.studies.catalogue import find_study, load_study
 from studysite.studies.drafts import problems_in
-from studysite.studies.models import Study
+from studysite.studies.models import Job, Study
 from tests.support.console import opened, signed_in
 from tests.support.crawls import crawl
 from tests.support.needs import ROOT
@@ -101,7 +105,9 @@ def test_edits_in_forms_reach_the_file(client):
     submit(client, f"{base}sites/0", name="py", words="product: CPython", search="on")
     submit(client, f"{base}settings/", **{"strata-text": "Age?", "strata-choices": "007\r\nno", "payment-flat": "7"})
     submit(client, f"{base}questionnaire/", use="seq")
+    submit(client, f"{base}sites/1", search="", **{"search-urls": "^/find"})
     design = find_study("manuals").design
+    assert design.sites["postgres"].search.urls == ("^/find",)
     assert design.tasks["py"]["json"].text.startswith("In the CPython") and not design.sites["py"].search
     assert (design.strata.choices, design.payment.flat, design.asks_ease) == (("007", "no"), 7, True)
     assert "changed elsewhere" in submit(client, f"{base}settings/", title="Late", revision="old").text
@@ -178,6 +184,23 @@ def test_a_crawls_pages_show_its_text_as_text(client, serve):
         assert text in shown and ("csv" in url or "<img src=x" not in shown), url
     for suffix in ("csv", "net", "graphml", "gexf"):
         assert b"/b/c" in b"".join(opened(client, f"/console/crawls/one/graph.{suffix}").streaming_content)
+
+
+def test_a_crawls_password_is_not_kept_once_it_is_stopped(client, home):
+    submit(client, "/console/new-crawl", url="a.invalid", name="staging", user="me", password="s3cret")
+    assert list((home / "credentials").iterdir())
+    client.post("/console/crawls/staging/control", {"action": "stop"})
+    assert not any(b"s3cret" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+def test_a_job_that_keeps_killing_its_worker_fails(db):
+    job = leases.submit("figures", "huge")
+    for _ in range(3):
+        DBTaskResult.objects.all().delete()
+        assert leases.Lease.claim(job.pk)
+        Job.objects.update(beat_at=timezone.now() - timedelta(hours=1))
+        leases.recover()
+    assert Job.objects.get().state == "failed"
 
 
 def test_a_report_is_kept_until_the_data_changes(lab, client):

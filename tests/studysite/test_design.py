@@ -96,6 +96,13 @@ def test_typed_answers(key, tolerance, right, wrong):
     assert [answer for answer in right + wrong if is_correct(task, answer, "")] == right
 
 
+def test_a_key_with_a_route_needs_that_route():
+    asked = [{"id": "q", "text": "?", "kind": "page", "answers": {"a": {"pages": ["/#/orders", "/help#top"]}}}]
+    task = parse(study_source(questions=asked)).tasks["a"]["q"]
+    given = ["/#/orders", "/help", "/help#end", "/#/about", "/"]
+    assert [path for path in given if is_correct(task, "", f"a.invalid{path}")] == given[:3]
+
+
 @pytest.mark.parametrize("size", range(2, 9))
 def test_a_latin_square_balances_places_and_neighbours(size):
     rows = [latin_row(size, row) for row in range(size * (1 + size % 2))]
@@ -115,6 +122,10 @@ def test_practice_comes_first_and_a_random_order_follows_its_seed():
 def test_secrets_in_a_query_are_masked():
     url = "https://a.org/p?q=visa&Password=x&access_token=y&to=me%40a.org&code=FR&code=4f9a8b7c6d5e4f3a2b1c"
     assert mask_url(url) == "https://a.org/p?q=visa&Password=***&access_token=***&to=***&code=FR&code=***"
+
+
+def test_secrets_in_a_pasted_address_are_masked():
+    assert mask_url("https://bob:pw@a.org/cb#access_token=x&tab=2") == "https://a.org/cb#access_token=***&tab=2"
 
 
 IMPORTED = [

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler.errors import UserError
-from studysite.studies import payments, proctoring, progress
+from studysite.studies import events, payments, proctoring, progress
 from studysite.studies.catalogue import find_study, load_study
 from studysite.studies.codes import find_code, issue_codes
 from studysite.studies.enrolment import enrol
@@ -113,6 +113,25 @@ def test_what_was_chosen_at_the_deadline_is_kept_but_not_paid(lab):
         "timed_out",
         "abandoned",
     ]
+
+
+def test_ending_someone_keeps_their_last_input_and_its_reason(lab):
+    room = lab()
+    person = room.start()
+    proctoring.end_early(person, "Fire alarm", "pat", room.now)
+    room.answer(person, "right", 2, "draft")
+    proctoring.exclude(person, "A slip", "pat", room.now)
+    proctoring.include(person, "pat", room.now)
+    assert (person.trials.first().answer, room.fresh(person).reason) == ("right", "Fire alarm")
+
+
+def test_a_frame_retracts_its_view_even_within_one_batch(lab):
+    room = lab()
+    about = {"participant": room.start(), "at": room.now.at, "url": "http://a.invalid/"}
+    events.store(
+        [events.Report(0, [(Event(key="a", kind="link", **about), ""), (Event(key="b", kind="frame", **about), "a")])]
+    )
+    assert not Event.objects.exists()
 
 
 def test_the_waiting_room_starts_everyone_together(lab):

@@ -187,6 +187,17 @@ def test_only_html_is_touched_and_a_gigabyte_streams(serve, seat, navlab, https)
     assert peak() - at_first < 16 * 2**20
 
 
+def test_a_query_passes_through_a_redirect_and_no_further(serve, navlab):
+    pages = {"/find?q=moved": reply(302, Location="/results"), "/find?q=cached": reply(304)}
+    site = serve(lambda request: pages.get(request.raw_path, page()))
+    navlab.load(study_source({"a": {"home": site.url, "search": {"urls": "^/find"}}}))
+    navlab.serve()
+    client = Client(navlab.json("preview", "study", "--site", "a", "--treatment", "site"))
+    for path in (*pages, "/other"):
+        client.get(site.url + path)
+    assert navlab.export("study").views[["how", "query"]].values.tolist() == [["search", "moved"], ["typed", ""]]
+
+
 def test_a_changed_answer_page_is_reported_when_a_lab_session_starts(serve, navlab):
     site = serve({"/": page("/fee"), "/fee": page(body="The fee is 10 crowns")})
     asked = [{"id": "fee", "text": "Fee?", "answers": {"a": {"correct": "10", "pages": "/fee"}}}]

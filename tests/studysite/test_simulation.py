@@ -74,11 +74,15 @@ def test_differences_come_from_the_sites_and_a_seed_repeats_them(study, monkeypa
 @pytest.mark.parametrize("method", METHODS)
 def test_a_follow_up_tries_what_was_learnt_from_other_questions(study, method):
     simulate(study, 24)
-    made, plan = follow_up(study, "simulated", "next", "deep", method)
+    made, plan, _ = follow_up(study, "simulated", "next", "deep", method)
     design, add = made.design, made.design.treatments["suggested"].add
     scored = {question.id for question in design.questions if question.scored}
     assert design.cells == [("deep", "as-is"), ("deep", "suggested")] and plan.total == 2 * plan.per_cell
     assert scored == set(TOPICS) - set(add.learnt_from) and len(scored) == (4 if method == "structure" else 2)
+    held_out = dataset(study, "simulated").trials.merge(rates(study).query("site == 'deep'")[["participant"]])
+    held_out = held_out[held_out["question"].isin(scored)].eval("right = outcome == 'correct'").groupby("participant")
+    own = held_out["right"].sum() / held_out["seconds"].sum()
+    assert plan.effect == round(own.mean() / 4 / own.std(), 2)
     simulate(made, 12)
     data = dataset(made, "simulated")
     results = analyse(data)

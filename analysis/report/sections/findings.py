@@ -134,6 +134,10 @@ def section(results: Results) -> Section:
                 "warning",
             )
         )
+    learnt = {question for arm in data.plan.treatments.values() for question in arm.learnt_from}
+    if leaked := [question.id for question in data.plan.questions if question.scored and question.id in learnt]:
+        cause = f"The added links were learnt from {joined(leaked)}, and point at those answers."
+        blocks.append(Text(f"{cause} The success rate counts them, and so overstates the effect.", "warning"))
     cells = success.comparison.cells
     if (cells["n"] > 0).sum() == 1:
         only = cells[cells["n"] > 0].iloc[0]

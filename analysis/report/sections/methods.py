@@ -15,6 +15,7 @@ def paragraph(results: Results) -> str:
     asked = [question for question in plan.questions if not question.practice]
     practice, tests = len(plan.questions) - len(asked), len(results.success.comparison.welch)
     sites = joined((f"{name} ({site.home})" for name, site in plan.sites.items()), most=50)
+    partial = [name for name, site in plan.sites.items() if site.gaps]
     sentences = [
         {
             "simulated": "The participants were simulated by a program; no people took part.",
@@ -45,6 +46,7 @@ def paragraph(results: Results) -> str:
         "Shortest paths and structural figures were computed exactly from a crawl of each site."
         if len(data.graphs) == len(plan.sites)
         else None,
+        f"The crawl of {joined(partial)} may have missed pages." if partial else None,
     ]
     return " ".join(" ".join(filter(None, sentences)).split())
 

@@ -129,7 +129,7 @@ class PartForm(forms.Form):
         return [(name, [self[entry.name] for entry in self.entries if entry.group == name]) for name in names]
 
     def write(self, editor: Editor, place: Place) -> None:
-        for entry in self.entries:
+        for entry in sorted(self.entries, key=lambda entry: len(entry.steps)):  # A whole, before its parts.
             typed, before = self.cleaned_data[entry.name], self.fields[entry.name].initial
             if isinstance(typed, str):
                 typed, before = typed.replace("\r\n", "\n"), before.strip()

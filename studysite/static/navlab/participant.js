@@ -103,7 +103,8 @@ async function poll() {
   if (isBusy || before !== swaps) return;
   setOffline(false);
   if (state.step !== step) {
-    const form = document.querySelector("form[data-drafts]");
+    // A second tab that nobody touched must not overwrite what was chosen in the first.
+    const form = sessionStorage.getItem(inputKey()) && document.querySelector("form[data-drafts]");
     return advance(async () => {
       if (form) await insist("/", fields(form, "draft"));
       return insist("/");
