@@ -18,7 +18,7 @@ _USER = re.compile(
 )
 _ITEM = re.compile(r"(?:item|artist|product|page|url|movie|film|song|track|photo|favou?rite|interest)s?(?:id|name)?")
 _OTHER = re.compile(
-    r"(?:friend|contact|to|target|follows?|followee|tag|feature|word|genre)(?:id|name)?|user(?:id)?[2b]"
+    r"(?:friend|contact|to|target|follow(?:s|e[ed])|tag|feature|word|genre)(?:id|name)?|user(?:id)?[2b](?:id)?"
 )
 _EXTRA = re.compile(r"id|index|row|weight|rating|count|plays|score|time|timestamp|date|")
 

@@ -99,4 +99,4 @@ class _Protocol(upstream.H2Protocol):
 
 def install() -> None:
     upstream.StreamBuffer = _BoundedBuffer  # type: ignore[misc]
-    hypercorn.protocol.H2Protocol = _Protocol  # type: ignore[misc]
+    hypercorn.protocol.H2Protocol = _Protocol  # type: ignore[misc, assignment]

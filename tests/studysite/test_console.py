@@ -32,7 +32,7 @@ def client(db):
     return signed_in()
 
 
-def submit(client, url, **changes):
+def submit(client, url, /, **changes):
     """Sends the page's last form back as a browser would."""
     form, values = LexborHTMLParser(client.get(url).text).css("main form")[-1], {}
     for box in form.css("input:not([type=checkbox]), input[checked], textarea, select"):

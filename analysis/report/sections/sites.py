@@ -78,8 +78,8 @@ def section(results: Results) -> Section:
         note = (
             "Rank 1 is the most successful, the smallest, the one with the largest core, the shortest distances and "
             "the most pages near home. A site’s rank by success is 1 plus the number of sites that a Welch test puts "
-            "above it, so sites that cannot be told apart share a rank. Matching ranks do not show that structure is "
-            "the cause."
+            "above it, so sites tie unless some test separates them. Whether two given sites differ is in the table of "
+            "Welch tests. Matching ranks do not show that structure is the cause."
         )
         blocks.append(table("Ranks by success and by structure", ranks(results), note=note))
         related = table(
