@@ -22,12 +22,21 @@
   const post = (events) => send(endpoint, {
     method: "POST", keepalive: true, credentials: "omit", body: stringify({ sent: now(), events }),
   });
-  // Takes back the view that the proxy logged.
-  const retract = () => {
-    if (facts.served) post([{ key: newKey(), kind: "frame", at: now(), url: location.href, served: facts.served }]).catch(() => {});
-  };
-  // Plain http does not tell the proxy that this is only a frame.
-  if (window !== top) return retract();
+  // Takes back a view that the proxy logged: this page's by its key, or a framed document's by its address.
+  const takeBack = (which) => post([{ key: newKey(), kind: "frame", at: now(), url: location.href, ...which }]).catch(() => {});
+  const retract = () => facts.served && takeBack({ served: facts.served });
+
+  // Plain http does not tell the proxy which requests are for frames. A page in one can say so, but a PDF cannot.
+  if (!isSecureContext) document.addEventListener("load", ({ target }) => {
+    const inner = target.contentDocument;
+    if (target.matches?.("iframe, frame, embed, object") && inner?.contentType !== "text/html") {
+      takeBack({ referrer: inner?.URL ?? target.src ?? target.data });
+    }
+  }, true);
+  if (window !== top) {
+    const isClickInFrame = navigation?.activation?.from && navigation.activation.navigationType === "push";
+    return isClickInFrame || retract();
+  }
 
   const inFlight = new Set();
   let untitled = null;

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from studysite.studies.models import ADDITIONS, Event, Outcome, Participant, Seat, Status, Trial
 
 _CLOCK_JUMP = 120
+_FRAME_LOADS_WITHIN = timedelta(minutes=1)
 
 
 class Report(NamedTuple):
@@ -43,6 +44,16 @@ def store(reports: Sequence[Report]) -> None:
     Event.objects.bulk_create([event for event in kept if not event.tab], ignore_conflicts=True)
     _supersede([(event, served) for report in reports for event, served in report.events if served])
     Event.objects.bulk_create([event for event in kept if event.tab], ignore_conflicts=True)
+    for event in events:
+        if event.kind == "frame" and event.referrer:
+            _retract_framed_document(event)
+
+
+def _retract_framed_document(event: Event) -> None:
+    """Its page reports its address as the `referrer`. Only the proxy's latest event for it is the frame's."""
+    served = Event.objects.filter(participant=event.participant_id, tab="", url=event.referrer)
+    if latest := served.filter(at__gt=event.at - _FRAME_LOADS_WITHIN).order_by("at", "pk").last():
+        latest.delete()
 
 
 def _skew(skews: dict[int, float | None], seat: int, delay: float) -> float:

@@ -114,6 +114,28 @@ def test_a_content_policy_neither_silences_the_recorder_nor_is_weakened(serve, p
 
 
 @pytest.mark.parametrize("https", [False, True])
+def test_what_a_page_embeds_is_no_view_and_a_click_in_a_frame_is_one(serve, preview, https):
+    embedded = "<iframe src=/file.txt></iframe><iframe src=/file.pdf></iframe><object data=/logo.svg></object>"
+    pages = {
+        "/": page("/file.txt", "/framed"),
+        "/framed": page(body=f"<iframe name=menu src=/menu></iframe>{embedded}"),
+        "/menu": page("/chosen", body="<embed src=/logo.svg?inner>"),
+        "/chosen": page(title="Chosen"),
+        "/file.txt": reply(body="text", kind="text/plain"),
+        "/file.pdf": reply(body="%PDF-1.4", kind="application/pdf"),
+        "/logo.svg": reply(body='<svg xmlns="http://www.w3.org/2000/svg"/>', kind="image/svg+xml"),
+    }
+    site = serve(pages, https=https)
+    seat = preview(study_source({"a": site.url}))
+    seat.site.click("a[href='/file.txt']")
+    seat.site.type(site.url + "/framed")
+    seat.site.page.frame_locator("[name=menu]").locator("a").click()
+    seat.site.until("menu.document.title === 'Chosen'")
+    assert [url.removeprefix(site.url) for (url,) in seat.views("url")] == ["/", "/file.txt", "/framed", "/chosen"]
+    assert {"/file.pdf", "/logo.svg", "/logo.svg?inner"} <= set(site.paths)
+
+
+@pytest.mark.parametrize("https", [False, True])
 def test_only_what_was_shown_is_a_view(serve, preview, https):
     body = """<img src=/image><iframe src=/frame></iframe><link rel=prefetch href=/unseen>
         <script type=speculationrules>{"prefetch": [{"urls": ["/ahead", "/unseen-too"]}]}</script>
