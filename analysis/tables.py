@@ -5,7 +5,8 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from functools import partial
+from itertools import islice, tee
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,12 +82,21 @@ def _text_rows(path: Path, names: Sequence[str]) -> Iterator[tuple[int, list[str
     declared = re.fullmatch(r'"?sep=(.)"?\s*', start[0], re.I | re.S) if start else None
     separator = declared[1] if declared else _separator(start, names)
     lines = (line if separator != " " or line[0] not in "#%" else "\n" for line in source)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    yield from islice(_records(path, lines, separator), 1 if declared else 0, None)
+
+
+def _records(path: Path, lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each with its first line. One of several lines is read strictly, or a stray quotation mark would swallow rows."""
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    lines, copies = tee(lines)
+    reader, first = read(lines), 1
     try:
-        for cells in islice(reader, 1 if declared else 0, None):
-            yield reader.line_num, cells
+        for cells in reader:
+            own_lines = list(islice(copies, reader.line_num + 1 - first))
+            yield first, cells if len(own_lines) == 1 else next(read(own_lines, strict=True))
+            first = reader.line_num + 1
     except csv.Error as error:
-        raise UserError(f"{path}, line {reader.line_num}: {error}. Is a quotation mark left open?") from error
+        raise UserError(f"{path}, line {first}: {error}. Is a quotation mark left open?") from error
 
 
 def _separator(lines: list[str], names: Sequence[str]) -> str:

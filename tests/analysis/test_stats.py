@@ -126,6 +126,7 @@ CLEAN = [[0.5, "Zürich"], [1250.25, "Zürich"], [3.0, "Bern"]]
         ("rate,site\n0.5,Zürich\n1250.25,Zürich\n3,Bern\n", "utf-8"),
         ("Results, 2026\r\n\r\n RATE ;Site\r\n0,5;Zürich\r\n;\r\n1.250,25;zürich \r\n3;Bern\r\n", "cp1252"),
         ("Site\tRate\nZürich\t0,5\nZürich\t1 250,25\nBern\t3\nBern\tNA\n", "utf-16"),
+        ('rate,site,note\n0.5,Zürich,"two\nlines"\n1250.25,"Zürich" ,"Fine" she said\n3,Bern,5" disk\n', "utf-8"),
         ('sep=,\nrate,site\n"0,5",Zürich\n"1250,25",Zürich\n3,Bern\n', "utf-8-sig"),
     ],
 )
@@ -152,6 +153,8 @@ def test_an_excel_table_below_a_title(tmp_path):
         ("rate;site\n0.5;A\n0,5;A\n", "mixes decimal marks"),
         ("rate,site\n1,A\nfast,B\n", "line 3: expected a number, found fast"),
         ("rate,site\n0,5,A\n", "line 2 has 3 cells"),
+        ('rate,site\n1,A\n2,"A\n3,B\n4,B\n', "line 3: .* quotation mark left open"),
+        ('rate,site\n1,"A\n2,A\n3,"B"\n4,B\n', "line 2: .* quotation mark left open"),
         ("speed,site\n1,A\n", "no column rate. Line 1 has: speed, site"),
     ],
 )
