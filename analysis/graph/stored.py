@@ -33,10 +33,6 @@ def _stored(crawl: Crawl, part: str) -> str | None:
     return None
 
 
-def has_figures(crawl: Crawl) -> bool:
-    return _stored(crawl, "all figures") is not None
-
-
 def recall(crawl: Crawl) -> Structure | None:
     def part(links: str, content: Structure | None = None) -> Structure | None:
         figures = _stored(crawl, f"{links} figures")

@@ -54,7 +54,6 @@ class Goals:
     """Searches the graph once for each site and question, and once more for each treatment that adds links to it."""
 
     def __init__(self, data: Dataset) -> None:
-        self._data = data
         self._pages = {question.id: question.pages for question in data.plan.questions}
         self._found: dict[tuple[str, str, str], Goal] = {}
         self._graphs = {(site, ""): graph for site, graph in data.graphs.items()} | {

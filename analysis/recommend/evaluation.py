@@ -59,7 +59,7 @@ class Split:
 
     def __init__(self, liked: Matrix, withheld: int, top: int, strong_share: float, seed: int) -> None:
         chance, counts = np.random.default_rng(seed), np.diff(liked.indptr)
-        self._rows, self._top = np.repeat(np.arange(len(counts)), counts), top
+        self._rows = np.repeat(np.arange(len(counts)), counts)
         self._columns = liked.indices[np.lexsort((chance.random(liked.nnz), self._rows))]
         self._shape, place = liked.shape, np.arange(liked.nnz) - liked.indptr[self._rows]
         tested = chance.permutation(np.flatnonzero(counts > 2 * withheld))

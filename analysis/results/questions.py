@@ -30,7 +30,6 @@ def completion(attempts: pd.DataFrame, by: list[str]) -> pd.DataFrame:
         lostness=("lostness", "mean"),
         directness=("directness", "mean"),
         ease=("ease", "mean"),
-        faults=("fault", "sum"),
     )
     limits = [adjusted_wald(correct, n) for correct, n in zip(table["correct"], table["n"], strict=True)]
     shares = {

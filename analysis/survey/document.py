@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from analysis.report import Report
 from analysis.report.blocks import Block, Chart, Column, Section, Table, Text, table
 from analysis.report.downloads import as_workbook
-from analysis.report.drawing import SOFT, canvas, series, wrapped
+from analysis.report.drawing import INK, canvas, series, wrapped
 from analysis.safecsv import write_frame
 from analysis.survey.league import LEAST_SITES
 from analysis.words import counted
@@ -35,7 +35,7 @@ def _chart(ranked: pd.DataFrame) -> str:
             distances.plot(own["pages"], own["average_distance"], label=wrapped(group, 24) or "Sites", **style)
             nearness.plot(own["pages"], own["near_home"], **style)
         if len(line := ranked.dropna(subset="usual").sort_values("pages")):
-            distances.plot(line["pages"], line["usual"], "--", color=SOFT, label="Usual for the size")
+            distances.plot(line["pages"], line["usual"], "--", color=INK, zorder=3, label="Usual for the size")
         distances.set(title="Average clicks between two pages", ylim=(0, 1.1 * ranked["average_distance"].max()))
         nearness.set(title="Pages within 3 clicks of home", ylim=(0, 1.04))
         nearness.yaxis.set_major_formatter(PercentFormatter(1))

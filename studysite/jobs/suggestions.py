@@ -1,4 +1,4 @@
-"""Suggestions, and the studies that try them, as jobs."""
+"""Looking for links to add, in the background."""
 
 from typing import Any
 
