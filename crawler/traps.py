@@ -76,7 +76,6 @@ class Traps:
     _looping: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     _values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     _texts: dict[str, set[bytes]] = field(default_factory=lambda: defaultdict(set))
-
     _headings: dict[str, set[bytes]] = field(default_factory=lambda: defaultdict(set))
 
     def notice(self, key: str) -> None:

@@ -29,6 +29,10 @@ def _added(before: SiteGraph, after: SiteGraph) -> sparse.csr_array:
     return adjacency(len(before), sources[old], targets[old]) > before.links
 
 
+def _auc(of_links: ranking.Scores, of_others: ranking.Scores) -> float:
+    return float(stats.mannwhitneyu(of_links, of_others).statistic / len(of_links) / len(of_others))
+
+
 def evaluate_prediction(*sources: Any, seed: int = 0) -> pd.DataFrame:
     """AUC and precision at k for each method. Takes one to three of what `structure` takes, earliest first.
 
@@ -59,9 +63,7 @@ def evaluate_prediction(*sources: Any, seed: int = 0) -> pd.DataFrame:
     rows = [
         {
             "method": name,
-            "auc": stats.mannwhitneyu(scores[test.is_link], scores[~test.is_link]).statistic
-            / links
-            / (~test.is_link).sum(),
+            "auc": _auc(scores[test.is_link], scores[~test.is_link]),
             "k": links,
             "precision_at_k": ranking.precision_at(scores, test.is_link, links),
         }

@@ -1,5 +1,7 @@
 """Who took part, who dropped out, and what they said."""
 
+from itertools import product
+
 import pandas as pd
 
 from analysis.dataset import ANALYSED, Dataset
@@ -28,21 +30,12 @@ def flow(data: Dataset) -> pd.DataFrame:
 
 
 def drop_out(data: Dataset) -> pd.DataFrame:
-    rows = []
-    for treatment in data.levels["treatment"]:
-        for site in data.levels["site"]:
-            status = data.participants.loc[
-                (data.participants["site"] == site) & (data.participants["treatment"] == treatment), "status"
-            ]
-            counts = {label: int((status == name).sum()) for name, label in LEFT_OUT.items()}
-            rows.append(
-                {
-                    "cell": f"{site}:{treatment}",
-                    "Assigned": len(status),
-                    **counts,
-                    "Analysed": int(status.isin(ANALYSED).sum()),
-                }
-            )
+    people, rows = data.participants, []
+    for treatment, site in product(data.levels["treatment"], data.levels["site"]):
+        status = people.loc[(people["site"] == site) & (people["treatment"] == treatment), "status"]
+        left_out = {label: int((status == name).sum()) for name, label in LEFT_OUT.items()}
+        analysed = int(status.isin(ANALYSED).sum())
+        rows.append({"cell": f"{site}:{treatment}", "Assigned": len(status), **left_out, "Analysed": analysed})
     return pd.DataFrame(rows)
 
 
@@ -58,16 +51,8 @@ def scales(data: Dataset, when: str) -> pd.DataFrame:
             given = replies(data, item)
             values = pd.to_numeric(given["value"], errors="coerce").astype(float)
             by_site = {f"Mean: {site}": values[given["site"] == site].mean() for site in data.levels["site"]}
-            rows.append(
-                {
-                    "item": item.text,
-                    "scale": f"1–{item.scale}",
-                    "n": values.count(),
-                    "mean": values.mean(),
-                    "sd": values.std(),
-                }
-                | by_site
-            )
+            overall = {"n": values.count(), "mean": values.mean(), "sd": values.std()}
+            rows.append({"item": item.text, "scale": f"1–{item.scale}", **overall, **by_site})
     return pd.DataFrame(rows)
 
 

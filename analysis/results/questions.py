@@ -81,11 +81,9 @@ def paths(attempts: pd.DataFrame, goal: Goal, home: str) -> Paths:
 def trouble_spots(attempts: pd.DataFrame) -> pd.DataFrame:
     """The pages on which people took wrong turns, each with its commonest one. `attempts` counts questions."""
     rows = [
-        (site, participant, question, step.source, step.page)
-        for site, participant, question, walk in attempts[["site", "participant", "question", "walk"]].itertuples(
-            index=False
-        )
-        for step in walk.wrong_turns
+        (attempt.site, attempt.participant, attempt.question, step.source, step.page)
+        for attempt in attempts.itertuples()
+        for step in attempt.walk.wrong_turns
     ]
     turns = pd.DataFrame(rows, columns=["site", "participant", "question", "page", "to"]).drop_duplicates()
     commonest = turns.value_counts(["site", "page", "to"]).reset_index().drop_duplicates(["site", "page"])

@@ -30,17 +30,15 @@ def _use(results: Results) -> pd.DataFrame:
     scored, plan = results.attempts[results.attempts["scored"]], results.data.plan
     shares = scored.groupby(_PERSON)[list(_SEARCHES)].mean().rename(columns=_SEARCHES).reset_index()
     use = shares.melt(_PERSON, var_name="search", value_name="share")
-    is_open = [
-        name in plan.treatments
-        and site in plan.sites
-        and (
-            plan.treatments[name].browse == "web"
-            if search == "Web search"
-            else plan.treatments[name].search and plan.sites[site].has_search
-        )
-        for name, site, search in use[[*_CELL, "search"]].itertuples(index=False)
-    ]
-    return in_design_order(use.loc[is_open].assign(used=use["share"] > 0), results)
+
+    def is_open(treatment: str, site: str, search: str) -> bool:
+        if treatment not in plan.treatments or site not in plan.sites:
+            return False
+        arm = plan.treatments[treatment]
+        return arm.browse == "web" if search == "Web search" else arm.search and plan.sites[site].has_search
+
+    available = [is_open(*row) for row in use[[*_CELL, "search"]].itertuples(index=False)]
+    return in_design_order(use.loc[available].assign(used=use["share"] > 0), results)
 
 
 def search_use(results: Results) -> pd.DataFrame:
@@ -55,9 +53,8 @@ def _welch_between_sites(table: pd.DataFrame, outcome: str) -> pd.DataFrame:
 
 def _one_family(parts: list[pd.DataFrame], results: Results) -> pd.DataFrame:
     columns = ["treatment", "measure", "test", "a", "b", "diff", "p"]
-    tests = pd.concat([part for part in parts if len(part)] or [pd.DataFrame(columns=columns)], ignore_index=True)[
-        columns
-    ]
+    filled = [part[columns] for part in parts if len(part)]
+    tests = pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=columns)
     return tests.assign(p_adjusted=adjust(tests["p"], results.data.plan.correction))
 
 

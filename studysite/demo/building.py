@@ -10,6 +10,7 @@ from pathlib import Path
 
 from django.core.files.storage import default_storage
 
+from analysis.words import joined
 from crawler import store
 from crawler.child import crawl_in_child
 from crawler.crawl import Crawl
@@ -46,13 +47,11 @@ def open_web() -> DemoWeb:
         try:
             sockets = {name: listen("127.0.0.1", port) for name, port in json.loads(kept.read_text()).items()}
         except UserError as error:
-            raise UserError(
-                f"The demo's sites need their ports. Is another demo running? {error}".partition(" Choose")[0]
-            ) from error
+            ports = joined(map(str, json.loads(kept.read_text()).values()))
+            raise UserError(f"The demo's sites need the ports {ports}. Is another demo running?") from error
     else:
-        if Study.objects.filter(name__in=(STUDY, FOLLOW_UP)).exists() or any(
-            crawl_path(f"demo-{name}").exists() for name in NAMES
-        ):
+        has_crawl = any(crawl_path(f"demo-{name}").exists() for name in NAMES)
+        if has_crawl or Study.objects.filter(name__in=(STUDY, FOLLOW_UP)).exists():
             raise UserError("You have a study or a crawl with the demo's name. Run the demo with another NAVLAB_HOME.")
         sockets = dict(zip(NAMES, _free_sockets(), strict=False))
         kept.write_text(json.dumps({name: own.getsockname()[1] for name, own in sockets.items()}))
@@ -96,10 +95,8 @@ def study_source(web: DemoWeb) -> str:
 
 
 def _simulate(study: Study, participants: int, progress: Progress) -> None:
-    if (
-        study.participants.filter(cohort=Cohort.SIMULATED, stage=Stage.DONE, session__stand_in="").count()
-        < participants
-    ):
+    done = study.participants.filter(cohort=Cohort.SIMULATED, stage=Stage.DONE, session__stand_in="")
+    if done.count() < participants:
         from studysite.simulation.running import simulate
 
         with progress(f"Simulating {participants} participants in {study.name}") as show:
@@ -107,9 +104,8 @@ def _simulate(study: Study, participants: int, progress: Progress) -> None:
 
 
 def _report(study: Study, progress: Progress) -> None:
-    job = Job.objects.get_or_create(
-        kind="download", subject=f"{study.name}/simulated/html", defaults={"state": "done"}
-    )[0]
+    subject = f"{study.name}/simulated/html"
+    job, _ = Job.objects.get_or_create(kind="download", subject=subject, defaults={"state": "done"})
     if job.result.get("stamp") != data_stamp(study, Cohort.SIMULATED) or not default_storage.exists(job.result["file"]):
         with progress(f"Measuring the sites and writing the report of {study.name}"):
             from studysite.jobs.downloads import make

@@ -15,8 +15,6 @@ from django_tasks_db.models import DBTaskResult
 from studysite.studies.models import Job
 
 LEASE_SECONDS = float(os.environ.get("NAVLAB_LEASE_SECONDS") or 30)
-
-
 _MOST_DEATHS = 3
 
 
@@ -80,7 +78,8 @@ class Lease:
 
     def keep_file(self, result: dict[str, Any], is_wanted: bool = True) -> dict[str, Any]:
         """Record a result that names a stored file, and delete whichever file that leaves unused."""
-        if unused := self.job.result.get("file") if is_wanted and self.write(result=result) else result["file"]:
+        is_kept = is_wanted and self.write(result=result)
+        if unused := (self.job.result if is_kept else result).get("file"):
             default_storage.delete(unused)
         return result
 

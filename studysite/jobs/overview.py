@@ -43,14 +43,8 @@ def crawl_state(name: str) -> CrawlState:
         return CrawlState(name, url, job.state, progress["pages"], progress["waiting"])
     if summary is None:
         error = job.error if job and status != "running" else ""
-        return CrawlState(
-            name,
-            url,
-            "failed" if error else status.replace("new", "stopped"),
-            progress["pages"],
-            progress["waiting"],
-            error=error,
-        )
+        status = "failed" if error else "stopped" if status == "new" else status
+        return CrawlState(name, url, status, progress["pages"], progress["waiting"], error=error)
     if status == "finished":
         status = "complete" if summary.complete else "incomplete" if summary.pages else "failed"
     return CrawlState(name, url, status, summary.pages, summary=summary, ended_at=ended_at)

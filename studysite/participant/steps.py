@@ -64,11 +64,7 @@ def respond(participant: Participant, position: int, posted: QueryDict, now: Mom
     if trial is None:
         return ""
     task = participant.tasks[trial.question]
-    action, answer, evidence = (
-        text_of(posted, "action") or "answer",
-        text_of(posted, "answer"),
-        text_of(posted, "evidence"),
-    )
+    action, answer, evidence = (text_of(posted, name) for name in ("action", "answer", "evidence"))
     if action == "skip":
         answer = evidence = ""
     elif error := complaint(answer, task.choices) or complaint(evidence):

@@ -59,23 +59,20 @@ def page(request: HttpRequest) -> HttpResponse:
     design = participant.design if participant else code.session.study.design
     step = str(request.POST.get("step", ""))
     posted = request.POST if step == (participant.step if participant else "consent") else QueryDict()
+    may_lack_proxy = participant and (participant.is_over or code.session.name == PREVIEW_SESSION)
     with translation.override(design.language):
         shown: steps.Page | None
-        if _lacks_proxy(request, seat) and not (
-            participant and (participant.is_over or code.session.name == PREVIEW_SESSION)
-        ):
+        if _lacks_proxy(request, seat) and not may_lack_proxy:
             shown = steps.Page("no_proxy", {"server": Server.objects.first(), "user": PROXY_USER, "token": seat.token})
         elif step and not posted:
             # A stale form changes nothing, unless it holds what was chosen as the deadline came.
             if participant and (late := re.fullmatch(r"question-(\d{1,4})", step)):
                 steps.respond(participant, int(late[1]), request.POST, now)
             shown = None
+        elif participant:
+            shown = steps.STEPS[participant.stage](participant, posted, now)
         else:
-            shown = (
-                steps.STEPS[participant.stage](participant, posted, now)
-                if participant
-                else steps.consent(code, posted, now)
-            )
+            shown = steps.consent(code, posted, now)
         if shown is None:
             return HttpResponse(status=204) if request.POST.get("action") == "draft" else redirect("participant:page")
         context = {

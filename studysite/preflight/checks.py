@@ -3,10 +3,11 @@
 import asyncio
 import hashlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from dataclasses import replace
 
 from analysis.graph import load_graph
 from analysis.graph.sitegraph import clicks_from
+from analysis.words import counted
 from crawler.crawl import Crawl
 from studysite.design.schema import Design, Treatment
 from studysite.preflight.fetching import Fetched, through_proxy
@@ -23,8 +24,8 @@ _USUAL_DELAY = 1.0
 
 def _strictest(design: Design, site: str) -> Rules:
     arms = design.treatments.values()
-    browse = "site" if any(arm.browse == "site" for arm in arms) else "web"
-    return Rules(design, design.sites[site], Treatment(browse=browse, search=all(arm.search for arm in arms)))  # type: ignore[arg-type]
+    is_confined, has_search = any(arm.browse == "site" for arm in arms), all(arm.search for arm in arms)
+    return Rules(design, design.sites[site], Treatment(browse="site" if is_confined else "web", search=has_search))
 
 
 def _answer_pages(design: Design, site: str) -> list[str]:
@@ -37,9 +38,8 @@ async def _load(rules: Rules, urls: list[str], delay: float) -> dict[str, Fetche
 
 
 async def _look_around(rules: Rules, pages: list[Fetched], delay: float) -> list[Fetched]:
-    async with through_proxy(
-        Rules(rules.design, rules.site, Treatment(browse=rules.treatment.browse)), delay
-    ) as fetcher:
+    with_search = replace(rules, treatment=Treatment(browse=rules.treatment.browse))
+    async with through_proxy(with_search, delay) as fetcher:
         return await surroundings(fetcher, rules, pages)
 
 
@@ -62,9 +62,8 @@ def _reachable(name: str, rules: Rules, crawl: Crawl | None, answers: list[str])
     links.eliminate_zeros()
     clicks = clicks_from(links, [home.number] if home else [])
     lost = [url for url in answers if (page := crawl.find(url)) is None or clicks[page.number] < 0]
-    yield from (
-        Finding("fault", name, f"No links lead from the home page to {url} in the crawl {crawl.name}.") for url in lost
-    )
+    for url in lost:
+        yield Finding("fault", name, f"No links lead from the home page to {url} in the crawl {crawl.name}.")
     if answers and not lost:
         yield Finding("ok", name, "Links lead from the home page to every answer page.")
 
@@ -73,24 +72,20 @@ def _check_site(study: Study, name: str, crawl: Crawl | None) -> Iterator[Findin
     design, delay = study.design, crawl.spec.delay if crawl else _USUAL_DELAY
     rules, answers = _strictest(design, name), _answer_pages(design, name)
     inside = [url for url in answers if url in rules.site.scope]
-    yield from (
-        Finding("fault", name, f"The answer page {url} is outside the site's domains.")
-        for url in answers
-        if url not in inside
-    )
+    for url in answers:
+        if url not in inside:
+            yield Finding("fault", name, f"The answer page {url} is outside the site's domains.")
     loaded = asyncio.run(_load(rules, [rules.site.home, *inside], delay))
     failed = {url: page.problem for url, page in loaded.items() if page.problem}
-    yield from (Finding("fault", name, f"{url} does not load: {problem}.") for url, problem in failed.items())
+    for url, problem in failed.items():
+        yield Finding("fault", name, f"{url} does not load: {problem}.")
     if not failed:
-        yield Finding(
-            "ok", name, f"The home page and {len(inside)} answer page{'s' * (len(inside) != 1)} load through the proxy."
-        )
-    yield from (
-        Finding("note", name, f"The question {task.id} names no answer page.")
-        for task in design.tasks[name].values()
-        if not task.pages
-    )
-    yield from (Finding("note", name, change) for change in keep_texts(study, _texts(loaded, inside), "a preflight"))
+        yield Finding("ok", name, f"The home page and {counted(len(inside), 'answer page')} load through the proxy.")
+    for task in design.tasks[name].values():
+        if not task.pages:
+            yield Finding("note", name, f"The question {task.id} names no answer page.")
+    for change in keep_texts(study, _texts(loaded, inside), "a preflight"):
+        yield Finding("note", name, change)
     if not rules.treatment.search:
         yield from _reachable(name, rules, crawl, inside)
     if pages := [page for page in loaded.values() if not page.problem]:
@@ -107,22 +102,20 @@ def preflight(study: Study) -> Iterator[Finding]:
         for engine in design.search_engines:
             # Some engines challenge only once there is a query.
             loaded = asyncio.run(_load(rules, [engine, f"{engine.partition('?')[0]}?q=weather"], _USUAL_DELAY))
-            problem = max(page.problem for page in loaded.values())
-            yield (
-                Finding("fault", engine, f"This search engine does not load: {problem}.")
-                if problem
-                else Finding("ok", engine, "This search engine loads.")
-            )
+            if problem := max(page.problem for page in loaded.values()):
+                yield Finding("fault", engine, f"This search engine does not load: {problem}.")
+            else:
+                yield Finding("ok", engine, "This search engine loads.")
 
 
 def check_answer_pages(study: Study, occasion: str) -> list[str]:
     """Keep the answer pages' text as it is now. Gives what has changed, or no longer loads."""
     design, changes = study.design, []
-    with ExitStack() as stack:
-        for name, site in design.sites.items():
-            crawl = stack.enter_context(site_pages(site)).crawl
-            urls = [url for url in _answer_pages(design, name) if url in site.scope]
-            loaded = asyncio.run(_load(_strictest(design, name), urls, crawl.spec.delay if crawl else _USUAL_DELAY))
-            changes += [f"{url} does not load: {page.problem}." for url, page in loaded.items() if page.problem]
-            changes += keep_texts(study, _texts(loaded, urls), occasion)
+    for name, site in design.sites.items():
+        with site_pages(site) as pages:
+            delay = pages.crawl.spec.delay if pages.crawl else _USUAL_DELAY
+        urls = [url for url in _answer_pages(design, name) if url in site.scope]
+        loaded = asyncio.run(_load(_strictest(design, name), urls, delay))
+        changes += [f"{url} does not load: {page.problem}." for url, page in loaded.items() if page.problem]
+        changes += keep_texts(study, _texts(loaded, urls), occasion)
     return changes

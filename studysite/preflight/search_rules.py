@@ -20,11 +20,9 @@ _INDEX_FILE = re.compile(r"[\w-]{0,30}(?:search[_-]?index|lunr[_-]?index|pagefin
 
 
 def submitted(form: SearchForm) -> str:
-    return (
-        form.action
-        if form.method == "post"
-        else f"{form.action.partition('?')[0]}?{urlencode({form.field or 'q': 'test'})}"
-    )
+    if form.method == "post":
+        return form.action
+    return f"{form.action.partition('?')[0]}?{urlencode({form.field or 'q': 'test'})}"
 
 
 async def surroundings(fetcher: Fetcher, rules: Rules, pages: Sequence[Fetched]) -> list[Fetched]:
@@ -78,9 +76,8 @@ def check_search(name: str, rules: Rules, crawl: Crawl | None, fetched: Sequence
     search = rules.site.search
     seen = [(form, form.action == page.url) for page in fetched if page.page for form in page.page.forms]
     forms = list(dict.fromkeys([form for form, _ in seen] + (crawl.search_forms() if crawl else [])))
-    leading_away = {form for form, is_own in seen if not is_own} | set(
-        crawl.search_forms(in_page=False) if crawl else []
-    )
+    leading_away = {form for form, is_own in seen if not is_own}
+    leading_away.update(crawl.search_forms(in_page=False) if crawl else [])
     in_page = [form for form in forms if form not in leading_away]
     if search:
         known = [
@@ -89,9 +86,8 @@ def check_search(name: str, rules: Rules, crawl: Crawl | None, fetched: Sequence
             *(page.url for page in (crawl.pages() if crawl else [])),
         ]
         unmatched = list(_unmatched(search, known, fetched))
-        yield from (
-            Finding("fault", name, f"This search rule matches nothing that was found: {rule}") for rule in unmatched
-        )
+        for rule in unmatched:
+            yield Finding("fault", name, f"This search rule matches nothing that was found: {rule}")
         if not unmatched:
             yield Finding("ok", name, "Every search rule matches something.")
     if rules.treatment.search:

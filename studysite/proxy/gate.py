@@ -54,16 +54,11 @@ class Gate:
         permits = passes(tokens)
         if new := [permit.seat for permit in permits.values() if permit.seat not in self._habits]:
             Seat.objects.filter(pk__in=new).update(uses_proxy=True)
-        return {
-            token: Holder(
-                permit,
-                _rules(permit.version, Cell(permit.site, permit.treatment), permit.stand_in)
-                if permit.version
-                else None,
-                self._habits.setdefault(permit.seat, Habits()),
-            )
-            for token, permit in permits.items()
-        }
+        return {token: self._holder_of(permit) for token, permit in permits.items()}
+
+    def _holder_of(self, permit: Pass) -> Holder:
+        rules = _rules(permit.version, Cell(permit.site, permit.treatment), permit.stand_in) if permit.version else None
+        return Holder(permit, rules, self._habits.setdefault(permit.seat, Habits()))
 
     async def holder(self, token: str, may_be_stale: bool = False) -> Holder | None:
         """A page's images and styles may go by the answer that the page itself just had."""

@@ -54,7 +54,6 @@ class Injection:
     url: str
     hidden: Sequence[str] = ()
     facts: Mapping[str, str] = field(default_factory=dict)
-
     script: str = RECORDER
 
     @property

@@ -97,9 +97,8 @@ class Rules:
         if rules and not self.treatment.search:
             is_own = url in self.site.scope
             # An index may come from any host, but `/search` must not close a web search engine.
-            if matching_rule(rules.urls, url, is_own) or matching_rule(
-                rules.resources, url, is_own or not purpose.is_view
-            ):
+            may_be_index = is_own or not purpose.is_view
+            if matching_rule(rules.urls, url, is_own) or matching_rule(rules.resources, url, may_be_index):
                 return "search"
         return ""
 

@@ -74,6 +74,11 @@ def fault_of(error: BaseException) -> str:
     return "unreachable" if isinstance(error, aiohttp.ClientConnectorError) else "broken"
 
 
+def _needs_replacing(connection: Connection | None) -> bool:
+    """One to a site that does not speak HTTP/2 is kept, as a reminder not to try again."""
+    return connection is None or (connection.is_understood and not connection.is_open)
+
+
 class _Reach:
     """The connections that were opened under one rule about addresses."""
 
@@ -96,11 +101,7 @@ class _Reach:
     async def shared(self, url: str, seconds: float) -> Connection:
         host = split(url)[1]
         opening = self._shared.get(host)
-        if (
-            opening is None
-            or opening.done()
-            and ((last := opening.result()) is None or last.is_understood > last.is_open)
-        ):
+        if opening is None or (opening.done() and _needs_replacing(opening.result())):
             opening = self._shared[host] = asyncio.create_task(self._connect(URL(f"https://{host}"), seconds))
         if (connection := await asyncio.shield(opening)) is None:
             raise Unanswered

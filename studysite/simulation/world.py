@@ -61,6 +61,5 @@ class World:
         else:
             action, field = resolve("/search", self._design.sites[site].home) or "", "q"
         found = (self.site_indexes[site] if site else self.web_index).search(query)
-        return f"{action.partition('?')[0]}?{urlencode({field or 'q': query})}", [
-            Link(url, self.titles[url]) for url in found
-        ]
+        address = f"{action.partition('?')[0]}?{urlencode({field or 'q': query})}"
+        return address, [Link(url, self.titles[url]) for url in found]

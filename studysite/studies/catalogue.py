@@ -75,11 +75,9 @@ def studies_using(crawl: str) -> list[Study]:
 def crawl_loss(name: str) -> str | None:
     """What deleting the crawl would destroy, if that needs a confirmation."""
     users = [study.name for study in studies_using(name)]
-    return (
-        f"the crawl {name}, and with it the structure and shortest paths in the report of {joined(users)}"
-        if users
-        else None
-    )
+    if not users:
+        return None
+    return f"the crawl {name}, and with it the structure and shortest paths in the report of {joined(users)}"
 
 
 def study_loss(study: Study) -> str | None:

@@ -26,9 +26,8 @@ class Report(NamedTuple):
 
 @transaction.atomic
 def store(reports: Sequence[Report]) -> None:
-    skews = dict(
-        Seat.objects.filter(pk__in=[r.seat for r in reports if r.delay is not None]).values_list("pk", "clock_skew")
-    )
+    self_timed = Seat.objects.filter(pk__in=[report.seat for report in reports if report.delay is not None])
+    skews = dict(self_timed.values_list("pk", "clock_skew"))
     events = []
     for report in reports:
         for event, _ in report.events:
@@ -36,9 +35,8 @@ def store(reports: Sequence[Report]) -> None:
                 event.at += timedelta(seconds=_skew(skews, report.seat, report.delay))
             events.append(event)
     # The lock keeps an event from slipping in beside a withdrawal.
-    people = Participant.objects.filter(pk__in={event.participant_id for event in events}).exclude(
-        status=Status.WITHDRAWN
-    )
+    senders = {event.participant_id for event in events}
+    people = Participant.objects.filter(pk__in=senders).exclude(status=Status.WITHDRAWN)
     present = set(people.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
     kept = [event for event in events if event.participant_id in present and event.kind != "frame"]
     Event.objects.bulk_create([event for event in kept if not event.tab], ignore_conflicts=True)
@@ -88,8 +86,7 @@ def page_now_open(participant: Participant) -> Event | None:
 
 
 def seen_in_open_question(participants: list[int]) -> dict[int, list[str]]:
-    opened = Trial.objects.filter(participant__in=participants, outcome=Outcome.OPEN).values_list(
-        "participant", "opened_at"
-    )
+    trials = Trial.objects.filter(participant__in=participants, outcome=Outcome.OPEN)
+    opened = trials.values_list("participant", "opened_at")
     seen = {key: list(_shown(key).filter(at__gte=at).values_list("url", flat=True)) for key, at in opened}
     return {key: seen.get(key, []) for key in participants}

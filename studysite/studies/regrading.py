@@ -83,9 +83,8 @@ def preview_regrade(study: Study, source: str) -> tuple[list[str], list[Regraded
 def regrade(study: Study, source: str, who: str) -> tuple[list[str], list[Regraded]]:
     study = locked(study)
     people = study.participants.filter(version=study.version)
-    list(
-        people.select_for_update(no_key=True).order_by("pk").values_list("pk")
-    )  # Nobody answers under the old key now.
+    # With their rows locked, nobody answers under the old key from here on.
+    list(people.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     changes, regraded = preview_regrade(study, source)
     for change in regraded:
         person = change.trial.participant

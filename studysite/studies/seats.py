@@ -63,9 +63,9 @@ def passes(tokens: Iterable[str]) -> dict[str, Pass]:
     person = "code__participant__"
     details = ("pk", "status", "deadline", "ended_at", "version", "site", "treatment")
     found = {}
-    for token, seat, is_revoked, stand_in, participant, status, deadline, ended_at, *cell in Seat.objects.filter(
-        token__in=set(tokens)
-    ).values_list("token", "pk", "is_revoked", "code__session__stand_in", *(person + name for name in details)):
+    seats = Seat.objects.filter(token__in=set(tokens))
+    rows = seats.values_list("token", "pk", "is_revoked", "code__session__stand_in", *(person + d for d in details))
+    for token, seat, is_revoked, stand_in, participant, status, deadline, ended_at, *cell in rows:
         if is_revoked or participant is None:
             found[token] = Pass(seat, is_over=is_revoked)
             continue

@@ -83,9 +83,8 @@ def check_storage(is_server: bool = False) -> None:
             "bucket on every machine, and start the server first."
         )
     file = default_storage.save(f"mark-{secrets.token_hex(8)}", ContentFile(b"navlab"))
-    (StorageMark.objects.update_or_create if is_server else StorageMark.objects.get_or_create)(
-        pk=1, defaults={"file": file}
-    )
+    keep = StorageMark.objects.update_or_create if is_server else StorageMark.objects.get_or_create
+    keep(pk=1, defaults={"file": file})
 
 
 def fetch_crawl(name: str) -> Path:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
 from datetime import UTC, datetime
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from django.db.models import QuerySet
@@ -91,9 +91,8 @@ def _participant_row(person: Participant) -> dict[str, Any]:
 
 def _trial_row(person: Participant, trial: Trial, pages: dict[str, SitePages]) -> dict[str, Any]:
     evidence = typed_url(trial.evidence_url)
-    return {
-        name: getattr(trial, name) for name in ("question", "seconds", "answer", "evidence_url", "position", "ease")
-    } | {
+    copied = ("question", "seconds", "answer", "evidence_url", "position", "ease")
+    return {name: getattr(trial, name) for name in copied} | {
         "participant": person.label,
         "scored": person.tasks[trial.question].scored,
         "outcome": "" if trial.outcome == Outcome.OPEN else trial.outcome,
@@ -111,7 +110,8 @@ def view_rows(person: Participant, trials: list[Trial], events: Any, pages: Site
     views = [view for view in views_of(events) if person.ended_at is None or view.at <= person.ended_at]
     ends = [at for at, _ in opened[1:]] + [person.ended_at]
     spans = {trial.question: math.inf if trial.seconds is None else trial.seconds for trial in trials}
-    for view, following in zip(views, [*views[1:], None][: len(views)], strict=True):
+    for view, following in pairwise([*views, None]):
+        assert view is not None
         place = max(bisect_right(opened, view.at, key=lambda pair: pair[0]) - 1, 0)
         until = min(filter(None, [ends[place], following.at if following else None]), default=None)
         yield {name: getattr(view.event, name) for name in ("url", "blocked", "title", "search", "query", "fault")} | {

@@ -32,11 +32,8 @@ def section(results: Results) -> Section:
     tried, data = results.attempts, results.data
     if tried.empty:
         return Section("Questions")
-    order = [
-        *dict.fromkeys(
-            [*(question.id for question in data.plan.questions if not question.practice), *tried["question"]]
-        )
-    ]
+    planned = [question.id for question in data.plan.questions if not question.practice]
+    order = list(dict.fromkeys([*planned, *tried["question"]]))
     by_site = in_design_order(completion(tried, ["question", "site"]), results)
     by_site = by_site.sort_values("question", key=lambda ids: ids.map(order.index), kind="stable")
     overview = table(
@@ -131,9 +128,9 @@ def paths_section(results: Results) -> Section:
             f"{counted(len(tried), 'attempt')} here."
         )
     ]
-    measures = "site treatment n completion low high seconds skipped walks lostness directness" + " ease" * bool(
-        tried["ease"].count()
-    )
+    measures = "site treatment n completion low high seconds skipped walks lostness directness"
+    if tried["ease"].count():
+        measures += " ease"
     by_question = dict(list(tried.groupby("question")))
     for question in data.plan.questions:
         if (own := by_question.get(question.id)) is None:

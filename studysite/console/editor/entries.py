@@ -68,9 +68,8 @@ class Pairs(Prose):
         return "\n".join(f"{name}: {', '.join(_listed(given))}" for name, given in pairs)
 
     def stored(self, typed: Any) -> Any:
-        return {
-            name.strip(): value.strip() for name, _, value in (line.partition(":") for line in _lines(typed))
-        } or None
+        pairs = (line.partition(":") for line in _lines(typed))
+        return {name.strip(): value.strip() for name, _, value in pairs} or None
 
 
 class PairsOfLists(Pairs):
