@@ -71,6 +71,13 @@ def test_prediction_across_time_is_tested_on_the_links_that_were_added():
         assert found["k"].tolist() == [100] * 6 and found["auc"]["Model, all features"] > 0.9
 
 
+def test_the_links_that_a_real_manual_gained_are_predicted_from_its_earlier_versions(serve):
+    versions = ["llvm-13", "llvm-16", "llvm-19"]
+    names = [crawl(serve(folder(manual(name))).url + "/index.html", name=name).name for name in versions]
+    found = evaluate_prediction(*names).set_index("method")["auc"]
+    assert found["Model, all features"] > found["Common neighbours"] > found["Chance"]
+
+
 @settings(max_examples=20)
 @given(st.integers(2, 120), st.integers(0, 99))
 def test_each_suggestion_is_new_and_saves_exactly_what_it_says(pages, seed):

@@ -11,6 +11,7 @@ MANUALS = {
     "python": ("python3.11-doc", "/usr/share/doc/python3.11/html"),
     "postgres": ("postgresql-doc-15", "/usr/share/doc/postgresql-doc-15/html"),
     "rust": ("rust-doc", "/usr/share/doc/rust-doc/html"),
+    **{f"llvm-{number}": (f"llvm-{number}-doc", f"/usr/share/doc/llvm-{number}-doc/html") for number in (13, 16, 19)},
 }
 
 
