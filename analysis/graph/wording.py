@@ -38,7 +38,7 @@ class FigureRow(NamedTuple):
 
 
 def figure_text(name: str, value: float | None, sign: str = "") -> str:
-    return "–" if value is None or value != value else format(value, sign + FORMATS.get(name, ",.0f"))
+    return "–" if value is None or value != value else format(value, f"{sign}z{FORMATS.get(name, ',.0f')}")
 
 
 def within(curve: Sequence[float], clicks: int = FEW_CLICKS) -> float:

@@ -43,7 +43,7 @@ _USUAL = {
 def _writer(style: str) -> Callable[[Any], str]:
     if style == "p":
         return p_text
-    return lambda value: format(value, style).replace("-", "−") if style else str(value)
+    return lambda value: format(value, f"z{style}").replace("-", "−") if style else str(value)
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,6 +44,15 @@ def test_the_findings_claim_what_the_tests_show_and_no_more():
     )
 
 
+def test_many_differences_are_summed_up_before_their_sizes():
+    page = LexborHTMLParser(build_report(dataset(["fast", "also-fast", "fast-too", "slow"])).html())
+    summary, sizes = ([point.text() for point in points.css("li")] for points in page.css("#section-1 ul")[:2])
+    assert sorted(summary) == [
+        f"People did better on {site} than on slow in every treatment." for site in ("also-fast", "fast", "fast-too")
+    ]
+    assert len(sizes) == 5 and sizes[-1] == "The table of Welch tests has 2 more pairs."
+
+
 def test_the_tables_hold_what_was_planted():
     results = analyse(dataset(["fast", "also-fast", "slow"]))
     assert ranks.ranks(results)["Success: site"].tolist() == [1, 1, 3]

@@ -1,5 +1,6 @@
 """The first page. Every claim of a difference rests on the corrected Welch tests, and on nothing else."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import pandas as pd
@@ -10,7 +11,14 @@ from analysis.results import Results
 from analysis.results.questions import completion, trouble_spots
 from analysis.words import counted, joined, p_text
 
-_MOST_LISTED = 5
+_MOST_LISTED = 4
+_MOST_IN_SHORT = 7
+
+
+def _first(points: list[str], most: int, thing: str) -> list[str]:
+    if len(points) <= most:
+        return points
+    return [*points[:most], f"The table of Welch tests has {counted(len(points) - most, f'more {thing}')}."]
 
 
 def _sides(test: pd.Series) -> tuple[str, str, str]:
@@ -38,6 +46,25 @@ def _difference(test: pd.Series, means: pd.Series) -> str:
     )
 
 
+def _in_short(results: Results) -> list[str]:
+    """One sentence for each two sites or treatments, naming every cell pair in which a test separates them."""
+    separated = defaultdict(list)
+    for _, test in results.success.significant.iterrows():
+        shared, higher, lower = _sides(test)
+        separated[test["factor"], higher, lower].append(shared)
+    sentences = []
+    for (factor, higher, lower), shared in sorted(separated.items(), key=lambda pair: (pair[0][0], -len(pair[1]))):
+        levels = results.data.levels["site" if factor else "treatment"]
+        is_everywhere, named = len(shared) == len(levels) > 1, joined(shared)
+        if factor == 0:
+            where = "every treatment" if is_everywhere else f"the treatment{'s' * (len(shared) > 1)} {named}"
+            sentences.append(f"People did better on {higher} than on {lower} in {where}.")
+        else:
+            where = "every site" if is_everywhere else named
+            sentences.append(f"People did better in the treatment {higher} than in {lower} on {where}.")
+    return sentences
+
+
 def _differences(results: Results) -> Iterator[Block]:
     success = results.success
     tests, found = success.comparison.welch, success.significant
@@ -47,15 +74,13 @@ def _differences(results: Results) -> Iterator[Block]:
     ordered = found.assign(size=found["diff"].abs()).sort_values(
         ["factor", "size"], ascending=[True, False], kind="stable"
     )
-    points = [_difference(test, means) for _, test in ordered.head(_MOST_LISTED).iterrows()]
-    if len(found) > _MOST_LISTED:
-        points.append(
-            f"{counted(len(found) - _MOST_LISTED, 'more pair')} differed. The table of Welch tests has them all."
-        )
-    yield Points(
-        "What differed",
-        points or [f"No difference passed its test, out of {counted(len(tests), 'planned comparison')}."],
-    )
+    points = [_difference(test, means) for _, test in ordered.iterrows()]
+    if len(points) > _MOST_LISTED:
+        yield Points("What differed", _first(_in_short(results), _MOST_IN_SHORT, "such difference"))
+        yield Points("By how much", _first(points, _MOST_LISTED, "pair"))
+    else:
+        none = f"No difference passed its test, out of {counted(len(tests), 'planned comparison')}."
+        yield Points("What differed", points or [none])
     open_tests = tests.drop(found.index)
     if open_tests.empty:
         return
