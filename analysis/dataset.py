@@ -12,9 +12,10 @@ from pydantic import ValidationError
 from analysis.columns import TABLES
 from analysis.graph import SiteGraph
 from analysis.graph.packed import read_packed, write_packed
+from analysis.numerals import read_numbers
 from analysis.plan import FORMAT_VERSION, Plan
 from analysis.safecsv import write_frame
-from analysis.tables import read_columns, read_numbers, read_text
+from analysis.tables import read_columns, read_text
 from crawler.errors import UserError
 
 ANALYSED = ("finished", "timed_out")
@@ -93,11 +94,13 @@ def _read_table(path: Path, table: str) -> pd.DataFrame:
             folded = name in ("status", "outcome", "how")
             columns[name] = [cell.lower() if folded else cell for _, cell in cells]
             continue
-        columns[name] = (
-            [_TRUTHS.get(cell.lower()) for _, cell in cells] if column.kind is bool else read_numbers(cells, where)
-        )
-        for (line, cell), value in zip(cells, columns[name], strict=True):
-            if value is None if column.kind is bool else column.kind is int and value is not None and value % 1:
-                expected = "true or false" if column.kind is bool else "a whole number"
+        if column.kind is bool:
+            columns[name] = [_TRUTHS.get(cell.lower()) for _, cell in cells]
+            expected, are_wrong = "true or false", [value is None for value in columns[name]]
+        else:
+            columns[name] = read_numbers(rows, place, where)
+            expected, are_wrong = "a whole number", [column.kind is int and (n or 0) % 1 > 0 for n in columns[name]]
+        for (line, cell), is_wrong in zip(cells, are_wrong, strict=True):
+            if is_wrong:
                 raise UserError(f"{where}, line {line}: expected {expected}, found {cell[:60]}.")
     return tidy(table, columns)

@@ -2,11 +2,10 @@
 
 import csv
 import io
-import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice, tee
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,13 +20,17 @@ _SEPARATORS = (",", ";", "\t", "|")
 _SAMPLE_LINES = 200
 _HEADER_SEARCH = 50
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "."}
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.I)
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+# An address may hold commas in its query. One that comes before a space or another address still separates.
+_QUERY = re.compile(r"(?<=\S)\?(?:(?!https?:)\S)*(?<![,;|])")
+
+
+HeaderTest = Callable[[list[str]], bool]  # takes a row's cells, each as its `column_key`
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    separator: str = ""  # none in a spreadsheet
 
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
@@ -48,16 +51,16 @@ def read_text(path: Path) -> str:
     return decode(path.read_bytes())
 
 
-def read_rows(path: Path, names: Sequence[str] = ()) -> Iterator[Row]:
-    """The rows that hold anything, with their cells trimmed. `names` are columns that the header should have."""
-    rows = _sheet_rows(path) if path.suffix.lower() in SPREADSHEETS else _text_rows(path, names)
-    for line, cells in rows:
+def read_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
+    """The rows that hold anything, with their cells trimmed. A known header picks the sheet or the separator."""
+    read = _sheet_rows if path.suffix.lower() in SPREADSHEETS else _text_rows
+    for line, cells, separator in read(path, is_header):
         cells = [unguard(cell.strip()) for cell in cells]
         if any(cells):
-            yield Row(line, cells)
+            yield Row(line, cells, separator)
 
 
-def _sheet_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+def _sheet_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     check_size(path)
@@ -66,12 +69,22 @@ def _sheet_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
     except CalamineError as error:
         raise UserError(f"{path} cannot be read as a spreadsheet: {error}") from error
-    # The longest sheet holds the data; the others are notes.
-    for line, cells in enumerate(max(sheets, key=lambda sheet: sheet.height).to_python(skip_empty_area=False), 1):
-        yield line, [str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell) for cell in cells]
+    headed = [
+        sheet
+        for sheet in sheets
+        if sheet.height > 1
+        and any(is_header([column_key(str(cell)) for cell in row]) for row in sheet.to_python(nrows=_HEADER_SEARCH))
+    ]
+    if len(headed) > 1:
+        names = listed(sheet.name for sheet in headed)
+        raise UserError(f"{path} has such a table on several sheets: {names}. Save the one that you mean by itself.")
+    # Without a header, the longest sheet holds the data and the others are notes.
+    chosen = max(headed or sheets, key=lambda sheet: sheet.height)
+    for line, cells in enumerate(chosen.to_python(skip_empty_area=False), 1):
+        yield Row(line, [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in cells])
 
 
-def _text_rows(path: Path, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+def _text_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
     text = read_text(path)
     if "\0" in text[:4096]:
         raise UserError(f"{path} is not a text table. Save it as CSV, or as a spreadsheet that ends in .xlsx.")
@@ -80,12 +93,26 @@ def _text_rows(path: Path, names: Sequence[str]) -> Iterator[tuple[int, list[str
     start = list(islice(source, _SAMPLE_LINES))
     source.seek(0)
     declared = re.fullmatch(r'"?sep=(.)"?\s*', start[0], re.I | re.S) if start else None
-    separator = declared[1] if declared else _separator(start, names)
+    separator = declared[1] if declared else _separator(start, is_header, path.suffix.lower() == ".csv")
     lines = (line if separator != " " or line[0] not in "#%" else "\n" for line in source)
-    yield from islice(_records(path, lines, separator), 1 if declared else 0, None)
+    rows = islice(_records(path, lines, separator), 1 if declared else 0, None)
+    head = list(islice(rows, _SAMPLE_LINES))
+    if _has_row_names([row for row in head if row.cells]):
+        next(row for row in head if row.cells).cells.insert(0, "")
+    yield from chain(head, rows)
 
 
-def _records(path: Path, lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _has_row_names(rows: Sequence[Row]) -> bool:
+    """R's write.table numbers the rows, and gives that column no heading. Between commas it may be a decimal comma."""
+    if len(rows) < 2 or rows[0].separator == "," or len(header := rows[0].cells) < 2:
+        return False
+    if any(cell[:1].isdigit() for cell in header) or any(len(row.cells) != len(header) + 1 for row in rows[1:]):
+        return False
+    numbers = {row.cells[0] for row in rows[1:] if row.cells[0].isdecimal()}
+    return len(numbers) == len(rows) - 1 and any(row.cells[-1] for row in rows[1:])
+
+
+def _records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Row]:
     """Each with its first line. One of several lines is read strictly, or a stray quotation mark would swallow rows."""
     read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     lines, copies = tee(lines)
@@ -93,20 +120,24 @@ def _records(path: Path, lines: Iterable[str], separator: str) -> Iterator[tuple
     try:
         for cells in reader:
             own_lines = list(islice(copies, reader.line_num + 1 - first))
-            yield first, cells if len(own_lines) == 1 else next(read(own_lines, strict=True))
+            yield Row(first, cells if len(own_lines) == 1 else next(read(own_lines, strict=True)), separator)
             first = reader.line_num + 1
     except csv.Error as error:
         raise UserError(f"{path}, line {first}: {error}. Is a quotation mark left open?") from error
 
 
-def _separator(lines: list[str], names: Sequence[str]) -> str:
-    for line in lines[:_HEADER_SEARCH] if names else ():
+def _separator(lines: list[str], is_header: HeaderTest, is_csv: bool) -> str:
+    for line in lines[:_HEADER_SEARCH]:
         for mark in _SEPARATORS:
-            if mark in line and {*map(column_key, names)} <= {*map(column_key, line.split(mark))}:
+            if mark in line and is_header(list(map(column_key, line.split(mark)))):
                 return mark
+    filled = [line for line in lines if line.strip() and not line.startswith("#")]
+    if filled and all("\t" in line.strip() for line in filled):
+        return "\t"
     from clevercsv import Detector
 
-    sample = "".join(line for line in lines if line.strip() and not line.startswith("#"))[:20_000]
+    sample = "".join(filled)[:20_000]
+    sample = sample if is_csv else _QUERY.sub("", sample)
     present = [mark for mark in _SEPARATORS if mark in sample]
     if len(present) < 2:
         return present[0] if present else " "
@@ -126,12 +157,14 @@ def read_columns(
 
     `synonyms` gives the column that another heading stands for. Both are written as their `column_key`.
     """
-    rows = read_rows(path, names)
     wanted = [column_key(name) for name in names]
-    above = []
+
+    def meant(keys: list[str]) -> list[str]:
+        return [key if (other := (synonyms or {}).get(key, key)) in keys else other for key in keys]
+
+    rows, above = read_rows(path, lambda keys: set(wanted) <= set(meant(keys))), []
     for header in islice(rows, _HEADER_SEARCH):
-        keys = [column_key(cell) for cell in header.cells]
-        keys = [key if (meant := (synonyms or {}).get(key, key)) in keys else meant for key in keys]
+        keys = meant([column_key(cell) for cell in header.cells])
         if set(wanted) <= set(keys):
             break
         above.append(header)
@@ -153,7 +186,7 @@ def read_columns(
                 "Is a decimal comma or a separator left unquoted?"
             )
         if row.cells != header.cells:  # Pasted exports repeat their header.
-            picked.append(Row(row.line, [row.cell(place) for place in places]))
+            picked.append(row._replace(cells=[row.cell(place) for place in places]))
     return picked
 
 
@@ -163,34 +196,3 @@ def listed(names: Iterable[str]) -> str:
 
 def is_missing(cell: str) -> bool:
     return cell.casefold() in _MISSING
-
-
-def read_numbers(cells: Sequence[tuple[int, str]], where: str) -> list[float | None]:
-    """One column's numbers, given with their lines. The whole column decides what its decimal mark is."""
-    texts = [
-        (line, None if is_missing(cell) else re.sub(r"[\s'’]", "", cell).replace("−", "-")) for line, cell in cells
-    ]
-    present = [(line, text) for line, text in texts if text]
-    marks: dict[str, tuple[int, str]] = {}
-    for line, text in present:
-        found = re.findall("[.,]", text)
-        if found and not _GROUPED.fullmatch(text):
-            repeated = found.count(found[-1]) > 1
-            marks.setdefault({".": ",", ",": "."}[found[-1]] if repeated else found[-1], (line, text))
-    if len(marks) > 1:
-        (first, one), (second, other) = sorted(marks.values())
-        raise UserError(f"{where} mixes decimal marks: {one} on line {first} and {other} on line {second}.")
-    if not marks and (unclear := next(((line, text) for line, text in present if "," in text), None)):
-        raise UserError(
-            f"{where}, line {unclear[0]}: the comma in {unclear[1]} may mark decimals or thousands. "
-            "Save the column with decimal points and no thousands separator."
-        )
-    decimal = next(iter(marks), ".")
-    thousands = re.compile(rf"(?<=\d)[{'.' if decimal == ',' else ','}](?=\d{{3}}(?!\d))")
-    numbers: list[float | None] = []
-    for line, typed in texts:
-        plain = thousands.sub("", typed).replace(decimal, ".") if typed else None
-        if plain is not None and not (_NUMBER.fullmatch(plain) and math.isfinite(float(plain))):
-            raise UserError(f"{where}, line {line}: expected a number, found {(typed or '')[:60]}.")
-        numbers.append(None if plain is None else float(plain))
-    return numbers

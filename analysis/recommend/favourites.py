@@ -21,6 +21,8 @@ _OTHER = re.compile(
     r"(?:friend|contact|to|target|follow(?:s|e[ed])|tag|feature|word|genre)(?:id|name)?|user(?:id)?[2b](?:id)?"
 )
 _EXTRA = re.compile(r"id|index|row|weight|rating|count|plays|score|time|timestamp|date|")
+_UNNAMED = (("V1", "V2"), ("X1", "X2"), ("Column1", "Column2"))  # as R and Excel head columns that have no name
+_NO_VALUE = ("", "NA", "#N/A", "NaN")
 
 
 def _width(row: Row) -> int:
@@ -48,7 +50,12 @@ def _columns(path: Path, cells: list[str], first: re.Pattern[str]) -> tuple[int,
 
 def read_pairs(path: Path, first: re.Pattern[str] = _USER) -> list[tuple[str, str]]:
     """Without a header that it knows, the first two columns. Any weight is ignored."""
-    rows = (row for row in read_rows(path) if not row.cells[0].startswith(("# ", "% ")))
+
+    def is_header(keys: list[str]) -> bool:
+        others = [key for key in keys if not first.fullmatch(key)]
+        return others != keys and any(_ITEM.fullmatch(key) or _OTHER.fullmatch(key) for key in others)
+
+    rows = (row for row in read_rows(path, is_header) if not row.cells[0].startswith(("# ", "% ")))
     head = list(islice(rows, 50))
     wide = [row for row in head if _width(row) > 1]
     if not wide:
@@ -57,7 +64,8 @@ def read_pairs(path: Path, first: re.Pattern[str] = _USER) -> list[tuple[str, st
     tops = [row for place, row in enumerate(wide[:5]) if all(_width(above) != _width(row) for above in wide[:place])]
     header = next((row for row in tops if _columns(path, row.cells, first)), None)
     places = header and _columns(path, header.cells, first) or [i for i, cell in enumerate(wide[0].cells) if cell][:2]
-    if header is None and [row.cell(places[0]).isdecimal() for row in wide[:2]] == [False, True]:
+    heads_numbers = [row.cell(places[0]).isdecimal() for row in wide[:2]] == [False, True]
+    if header is None and (heads_numbers or tuple(map(wide[0].cell, places)) in _UNNAMED):
         header = wide[0]
         if _width(header) > 2:
             raise _unclear(path, header.cells)
@@ -65,7 +73,7 @@ def read_pairs(path: Path, first: re.Pattern[str] = _USER) -> list[tuple[str, st
     for row in chain(head, rows):
         one, other = map(row.cell, places)
         if row.line >= (header or wide[0]).line and not (header and row.cells == header.cells):
-            if not one or not other:
+            if one in _NO_VALUE or other in _NO_VALUE:
                 raise UserError(f"{path}, line {row.line}: expected two values, found {listed(row.cells)}.")
             pairs.append((one, other))
     return pairs

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.tables import column_key, is_missing, read_columns, read_numbers
+from analysis.numerals import read_numbers
+from analysis.tables import column_key, is_missing, read_columns
 from analysis.words import counted, joined
 from crawler.errors import UserError
 
@@ -20,7 +21,7 @@ def read_observations(path: Path, outcome: str, factors: Sequence[str]) -> tuple
     if len({*map(column_key, names)}) < len(names):
         raise UserError("The outcome and the factors must be different columns.")
     rows = read_columns(path, names)
-    values = read_numbers([(row.line, row.cells[0]) for row in rows], f"{path}, column {outcome}")
+    values = read_numbers(rows, 0, f"{path}, column {outcome}")
     kept, left_out = [], []
     for row, value in zip(rows, values, strict=True):
         if value and not 1 / _LARGEST < abs(value) < _LARGEST:

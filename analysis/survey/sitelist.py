@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis.tables import Row, column_key, listed, read_columns, read_rows
+from analysis.tables import Row, column_key, is_missing, listed, read_columns, read_rows
 from crawler.errors import UserError
 from crawler.scope import parse_host
 from crawler.spec import parse_start
@@ -27,8 +27,12 @@ class ListedSite(NamedTuple):
     group: str
 
 
+def _is_header(keys: list[str]) -> bool:
+    return any(key in _FOR_URL for key in keys)
+
+
 def _below_header(path: Path) -> list[Row] | None:
-    for row in islice(read_rows(path), 50):
+    for row in islice(read_rows(path, _is_header), 50):
         if any(map(_ADDRESS.fullmatch, row.cells)):
             break
         keys = list(map(column_key, row.cells))
@@ -42,7 +46,7 @@ def _below_header(path: Path) -> list[Row] | None:
 def _without_header(path: Path) -> Iterator[Row]:
     """The first address in a row is the site and any others its domains. Rows above the first site are a title."""
     has_begun = False
-    for row in read_rows(path):
+    for row in read_rows(path, _is_header):
         addresses = [cell for cell in row.cells if _ADDRESS.fullmatch(cell)]
         # Before a full address, something like Booking.com is the site's name.
         addresses = addresses[next((place for place, cell in enumerate(addresses) if "://" in cell), 0) :]
@@ -62,7 +66,9 @@ def _without_header(path: Path) -> Iterator[Row]:
 def read_sites(path: Path) -> list[ListedSite]:
     """A site that is listed twice counts once, with all of its domains."""
     sites: dict[str, ListedSite] = {}
-    for line, (typed, name, hosts, group) in _below_header(path) or _without_header(path):
+    for row in _below_header(path) or _without_header(path):
+        typed, name, hosts, group = row.cells
+        name, hosts = ("" if is_missing(cell) else cell for cell in (name, hosts))  # A group NA may be a place.
         try:
             if not _ADDRESS.fullmatch(typed):
                 raise UserError(f"expected a web address or a host name, found {(typed or name)[:60]!r}.")
@@ -71,7 +77,7 @@ def read_sites(path: Path) -> list[ListedSite]:
                 raise UserError("a survey takes no passwords. Crawl that site with `navlab crawl`.")
             domains = list(map(parse_host, re.findall(r"[^\s,;|]+", hosts)))
         except UserError as error:
-            raise UserError(f"{path}, line {line}: {error}") from None
+            raise UserError(f"{path}, line {row.line}: {error}") from None
         known = sites.get(identity(url), ListedSite(url, "", [], ""))
         merged = list(dict.fromkeys(known.domains + domains))
         sites[identity(url)] = ListedSite(known.url, known.name or name, merged, known.group or group)

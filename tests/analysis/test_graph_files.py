@@ -53,6 +53,8 @@ def links_in(path):
         ("a.csv", "Type,Source,Destination,Target\nHyperlink,a,b,_blank\nImage,a,x,\nHyperlink,b,c,\n"),
         ("a.tsv", "# a comment\n\na\tb\nb\tc\nb\tc\nb\tb\n"),
         ("a.txt", "a b\nb c\n"),
+        ("a.tsv", '"from"\t"to"\n"1"\t"a"\t"b"\n"2"\t"b"\t"c"\n'),
+        ("a.txt", '"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n'),
         (
             "a.net",
             '% note\r\n*Network x\r\n*vertices 3\r\n1 "a"\r\n2 b 0.1 0.2\r\n3 "c"\r\n*Arcslist\r\n1 2\r\n2 3\r\n',
@@ -67,10 +69,16 @@ def test_link_lists_as_they_are_really_written(tmp_path, name, text):
 
 def test_an_excel_link_list(tmp_path):
     with Workbook(tmp_path / "a.xlsx") as book:
-        sheet = book.add_worksheet()
+        book.add_worksheet("Nodes").write_column(0, 0, ["Id", *range(9)])
+        sheet = book.add_worksheet("Edges")
         for row, cells in enumerate([["Our links"], [], ["From", "To"], [1, 2], [2, 3]]):
             sheet.write_row(row, 1, cells)
     assert links_in(tmp_path / "a.xlsx") == [("1", "2"), ("2", "3")]
+
+
+def test_commas_in_addresses_separate_nothing_between_tabs(tmp_path):
+    (tmp_path / "a.tsv").write_text("http://a/1,2\thttp://a/3,4\nhttp://a/3,4\thttp://a/5,6\n")
+    assert links_in(tmp_path / "a.tsv") == [("http://a/1,2", "http://a/3,4"), ("http://a/3,4", "http://a/5,6")]
 
 
 @pytest.mark.parametrize("write", [nx.write_graphml, nx.write_gexf, nx.write_pajek])
@@ -89,6 +97,8 @@ def test_pajek_labels_never_merge_vertices_or_stop_a_read(tmp_path):
     ("name", "text", "message"),
     [
         ("a.csv", "page,other,count\nhttp://a/,http://b/,1\n", "page, other, count"),
+        ("a.csv", "citing,cited\nhome,about\nabout,team\n", "Line 1 has: citing, cited"),
+        ("a.csv", '"","V1","V2"\n"1","home","about"\n"2","about","team"\n', "Line 1 has: V1, V2"),
         ("a.csv", "", "no links"),
         ("a.net", "*Vertices 2\n*Arcs\n1 3\n", "line 3"),
         ("a.net", "*Vertices 2\n*Arcs\n" + "1 2\n" * 30 + "% note\n" + "2 1\n" * 30 + "0 1\n", "line 64"),

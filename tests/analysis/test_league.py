@@ -26,6 +26,9 @@ FULL = [
             [("https://a.org/", "a.org", [], ""), ("https://b.org/x?y=1", "The B site", [], "")],
         ),
         ("a.csv", "Shop.example,https://a.org/\n", [("https://a.org/", "Shop.example", [], "")]),
+        ("a.txt", "https://a.org/?x=1,2\n", [("https://a.org/?x=1,2", "a.org/?x=1,2", [], "")]),
+        ("a.txt", "https://a.org/?x=1, Ours\n", [("https://a.org/?x=1", "Ours", [], "")]),
+        ("a.csv", "url,name,domains,group\na.org,NA,NA,NA\n", [("https://a.org/", "a.org", [], "NA")]),
         ("a.txt", "Sites to look at\r\na.org\r\n", [("https://a.org/", "a.org", [], "")]),
     ],
 )

@@ -126,6 +126,8 @@ def test_lastfm_gives_the_figures_that_were_measured_before():
         "userID\tartistID\tweight\r\n1\t7\t99\r\n2\t8\t5\r\n",
         "Likes;\n\nRating;Item;User\n5;7;1\n;;\n4;8;2\n",
         "who what\n1 7\n2 8\n",
+        '"user"\t"item"\n"4"\t1\t7\n"9"\t2\t8\n',
+        '"","V1","V2"\n"4",1,7\n"9",2,8\n',
     ],
 )
 def test_pairs_are_read_as_people_save_them(tmp_path, text):
@@ -139,6 +141,12 @@ def test_unknown_columns_are_never_guessed(tmp_path):
         read_pairs(tmp_path / "a.csv")
     (tmp_path / "a.csv").write_text("user3,user4\nuser1,user2\n")
     assert len(read_pairs(tmp_path / "a.csv")) == 2
+
+
+def test_a_missing_item_is_never_counted_as_one(tmp_path):
+    (tmp_path / "a.csv").write_text("user,item\nann,jazz\nbob,NA\n")
+    with pytest.raises(UserError, match="line 3: expected two values"):
+        read_pairs(tmp_path / "a.csv")
 
 
 def test_too_little_data_is_refused_with_the_reason(tmp_path):

@@ -127,6 +127,7 @@ CLEAN = [[0.5, "Zürich"], [1250.25, "Zürich"], [3.0, "Bern"]]
         ("Results, 2026\r\n\r\n RATE ;Site\r\n0,5;Zürich\r\n;\r\n1.250,25;zürich \r\n3;Bern\r\n", "cp1252"),
         ("Site\tRate\nZürich\t0,5\nZürich\t1 250,25\nBern\t3\nBern\tNA\n", "utf-16"),
         ('rate,site,note\n0.5,Zürich,"two\nlines"\n1250.25,"Zürich" ,"Fine" she said\n3,Bern,5" disk\n', "utf-8"),
+        ('"rate"\t"site"\n"1"\t0.5\t"Zürich"\n"2"\t1250.25\t"Zürich"\n"5"\t3\t"Bern"\n', "utf-8"),
         ('sep=,\nrate,site\n"0,5",Zürich\n"1250,25",Zürich\n3,Bern\n', "utf-8-sig"),
     ],
 )
@@ -146,10 +147,34 @@ def test_an_excel_table_below_a_title(tmp_path):
     assert read_observations(tmp_path / "a.xlsx", "rate", ["site"])[0].values.tolist() == CLEAN
 
 
+def test_three_decimals_are_decimals_where_nothing_puts_them_in_doubt(tmp_path):
+    for text in ("rate,site\n1.125,A\n4,A\n", "rate;site\n1.125;A\n4.000;A\n"):
+        (tmp_path / "a.csv").write_text(text)
+        assert read_observations(tmp_path / "a.csv", "rate", ["site"])[0]["rate"].tolist() == [1.125, 4]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "message"),
+    [
+        ({"Data": [1.125, "2,5"]}, "1.125 on line 2 and 2,5 on line 3"),
+        ({"Pilot": [1, 2, 3], "Main": [4, 5]}, "several sheets: Pilot, Main"),
+    ],
+)
+def test_an_ambiguous_workbook_names_the_cause(tmp_path, sheets, message):
+    with Workbook(tmp_path / "a.xlsx") as book:
+        for name, rates in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.write_column(0, 0, ["rate", *rates])
+            sheet.write_column(0, 1, ["site", *"A" * len(rates)])
+    with pytest.raises(UserError, match=message):
+        read_observations(tmp_path / "a.xlsx", "rate", ["site"])
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("rate;site\n1,250;A\n", "line 2: the comma in 1,250"),
+        ("rate;site\n900;A\n1.250;A\n", "line 3: the point in 1.250"),
         ("rate;site\n0.5;A\n0,5;A\n", "mixes decimal marks"),
         ("rate,site\n1,A\nfast,B\n", "line 3: expected a number, found fast"),
         ("rate,site\n0,5,A\n", "line 2 has 3 cells"),

@@ -37,10 +37,11 @@ class _Columns:
     region: int | None = None
     kind: int | None = None
     header: list[str] | None = None
+    doubtful: Row | None = None  # a first row that is taken for a link, but could be an unknown header
 
 
 def read(path: Path) -> SiteGraph:
-    columns, rows = _find_columns(path, (row for row in read_rows(path) if not _is_comment(row)))
+    columns, rows = _find_columns(path, (row for row in read_rows(path, _is_header) if not _is_comment(row)))
     builder = GraphBuilder()
     numbers: dict[str, int] = {}
 
@@ -67,7 +68,20 @@ def read(path: Path) -> SiteGraph:
             page(source)
         elif source:
             raise UserError(f"{path}, line {row.line}: expected a source and a target, found only {source[:60]}.")
-    return builder.build()
+    graph = builder.build()
+    if columns.doubtful and _first_link_stands_apart(graph):
+        raise _ambiguous(path, columns.doubtful)
+    return graph
+
+
+def _first_link_stands_apart(graph: SiteGraph) -> bool:
+    """Among links that otherwise meet, two words that never come again are as likely to be a header."""
+    ends = graph.links.sum(0) + graph.links.sum(1)
+    return bool(ends[:2].tolist() == [1, 1] and graph.links[0, 1] and ends.max() > 1)
+
+
+def _is_header(keys: list[str]) -> bool:
+    return any(map(_SOURCE.fullmatch, keys)) and any(map(_TARGET.fullmatch, keys))
 
 
 def _is_comment(row: Row) -> bool:
@@ -99,7 +113,8 @@ def _find_columns(path: Path, rows: Iterator[Row]) -> tuple[_Columns, Iterator[R
     is_header = bool(later) and not {*map(_shape, first)} & {*map(_shape, later)}
     if is_header or not weights:
         raise _ambiguous(path, wide[0])
-    return _Columns(filled[0], filled[1]), chain(rest, rows)
+    doubtful = wide[0] if {*map(_shape, first)} == {"word"} else None
+    return _Columns(filled[0], filled[1], doubtful=doubtful), chain(rest, rows)
 
 
 def _shape(cell: str) -> str:
