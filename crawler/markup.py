@@ -16,6 +16,8 @@ _REFRESH = re.compile(r"\s*(\d+|(?=\.))[\d.]*(?:[\s;,]+(?:url\s*=\s*)?(.*))?", r
 # These hrefs depend on the page's own address, not only on its folder.
 _PAGE_RELATIVE = re.compile(r"[\0- ]*(?:[a-z\t\r\n]+:)?[\0- ]*(?:\?|$)", re.I)
 _SEARCH_NAME = re.compile(r"q|s|k|query|keys|keywords?|terms?|.*search.*|.*such.*|.*recherche.*", re.I)
+_SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript|template|select|a)(\s[^<>]*)?/>")
+_MOST_SHADOW_NESTING = 10
 _MOST_CACHED = 300_000
 
 
@@ -73,7 +75,7 @@ class PageReader:
 
     def read(self, url: str, body: bytes, content_type: str | None = None) -> Markup:
         encoding, text = html_to_unicode(content_type, body, url=url)
-        tree = LexborHTMLParser(text, scripting=True, options=LexborDocumentOptions.WO_EVENTS)
+        tree = _parse(text, is_xml="xhtml" in (content_type or "").lower())
         page = Markup(tree)
         base = _base(tree, url)
         for title in tree.tags("title"):
@@ -139,6 +141,20 @@ class PageReader:
         origin = f"{scheme}://{host}"
         folder = origin + path[: path.rfind("/") + 1]
         return self._resolved.setdefault((folder, encoding), {}), self._resolved.setdefault((origin, encoding), {})
+
+
+def _parse(text: str, is_xml: bool) -> LexborHTMLParser:
+    """The page as it is shown, with what its shadow trees hold."""
+    if is_xml:  # To an HTML parser, <script/> would hold the rest of the page.
+        text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
+    tree = LexborHTMLParser(text, scripting=True, options=LexborDocumentOptions.WO_EVENTS)
+    for _ in range(_MOST_SHADOW_NESTING if "shadowrootmode" in text else 0):
+        for template in tree.css("template[shadowrootmode]"):
+            template.insert_before(tree.create_node("span"))
+            assert template.prev is not None
+            template.prev.inner_html = template.template_fragments()[0].html or ""
+            template.decompose()
+    return tree
 
 
 def _base(tree: LexborHTMLParser, url: str) -> str:

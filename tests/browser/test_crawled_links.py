@@ -23,6 +23,22 @@ BROKEN = """<p><a href=one>1<b><a href=two>2</p><table><a href=fostered>3<tr><td
     <map><area href=area></map><select><option>x</select><title><a href=title></title><a href="unclosed"""
 
 
+XHTML = """<html xmlns="http://www.w3.org/1999/xhtml"><head><title/><script src="x.js"/></head><body>
+    <a href="one">1</a><textarea/><a href="two">2</a><iframe /><a name="here"/><a href="three">3</a></body></html>"""
+SHADOWED = """<a href=one>1</a><div><template shadowrootmode=open><a href=two>2</a><p><template shadowrootmode=open>
+    <a href=three>3</a></template></p><template><a href=unused></a></template></template></div>"""
+
+
+@pytest.mark.parametrize(("content", "kind"), [(XHTML, "application/xhtml+xml"), (SHADOWED, "text/html")])
+def test_xhtml_and_shadow_trees_hide_no_link_that_chromium_shows(serve, browser, content, kind):
+    url = serve(reply(body=content, kind=kind)).url + "/"
+    page = browser()
+    page.goto(url)
+    hrefs = page.locator("a[href]").evaluate_all("(links) => links.map((link) => link.href)")
+    assert sorted(link.url for link in PageReader().read(url, content.encode(), kind).links) == sorted(hrefs)
+    assert len(hrefs) == 3
+
+
 @pytest.mark.parametrize(
     ("head", "body", "codec", "kind"),
     [
