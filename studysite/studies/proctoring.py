@@ -1,6 +1,9 @@
 """What a proctor can do in the room. Each action is recorded with who did it."""
 
-from django.db import transaction
+import sqlite3
+from contextlib import closing
+
+from django.db import connection, transaction
 from django.db.models import Q
 
 from crawler.errors import UserError
@@ -125,3 +128,11 @@ def withdraw(participant: Participant, who: str, now: Moment) -> None:
         person.started_at = person.ended_at = None
         record(person, who, "withdraw")
     forget_reports(participant.study)
+    transaction.on_commit(_empty_write_ahead_log)
+
+
+def _empty_write_ahead_log() -> None:
+    """SQLite's log still holds what was erased. Answers wait meanwhile, so a long reader is not waited for."""
+    if connection.vendor == "sqlite":
+        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=1)) as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

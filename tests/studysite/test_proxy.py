@@ -209,3 +209,18 @@ def test_a_changed_answer_page_is_reported_when_a_lab_session_starts(serve, navl
     (result,) = eventually(lambda: navlab.sql("SELECT result FROM studies_job WHERE kind = 'pages' AND state = 'done'"))
     assert "is 10 crowns” is now “The fee is 12 crowns" in json.loads(result[0])["changes"][0]
     assert "had changed at the start of monday" in navlab.export("study").plan.changes[0]
+
+
+def test_a_withdrawal_leaves_no_trace_in_the_data_folder_of_a_running_server(navlab, serve):
+    site = serve(lambda request: page())
+    navlab.load(study_source({"a": site.url}))
+    person = Client(navlab.json("seat", navlab.serve())).begin(*navlab.codes("study"))
+    person.get(f"{site.url}/telltale")
+    person.send(answer="right", evidence="telltale")
+
+    def files_with_trace():
+        return [path.name for path in navlab.home.rglob("*") if path.is_file() and b"telltale" in path.read_bytes()]
+
+    assert files_with_trace()
+    person.send("withdraw")
+    assert files_with_trace() == []

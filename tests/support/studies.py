@@ -92,11 +92,11 @@ class Client:
         """Through the proxy, as a navigation unless the headers say otherwise."""
         return self._ask(self.proxied, url, data, **{"Accept": "text/html"} | headers)
 
-    def send(self, **fields):
+    def send(self, path="", /, **fields):
         """The form on the question window."""
         hidden = LexborHTMLParser(self.page).css("input[type=hidden]")
         form = {box.attributes["name"]: box.attributes["value"] for box in hidden} | fields
-        self.page = self._ask(self._direct, f"{self.server}/", urlencode(form).encode(), Origin=self.server).text
+        self.page = self._ask(self._direct, f"{self.server}/{path}", urlencode(form).encode(), Origin=self.server).text
         return self.page
 
     def begin(self, code):
