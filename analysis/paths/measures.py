@@ -64,7 +64,7 @@ def measure_walk(start: str, steps: Sequence[Step], distance: Callable[[str], in
     for step in steps:
         if arrived:
             break
-        if step.how != "reload" and step.page != step.source:
+        if step.how == "search" or (step.how != "reload" and step.page != step.source):
             taken.append(step)
             arrived = distance(step.page) == 0
     wrong = []

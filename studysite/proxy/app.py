@@ -21,6 +21,7 @@ from studysite.proxy.injection import LOG_PATH, Injection
 from studysite.proxy.listener import CHALLENGE, token_in
 from studysite.proxy.log import Log
 from studysite.proxy.policy import Purpose, purpose_of
+from studysite.proxy.searches import as_query_string
 from studysite.proxy.upstream import Upstream, fault_of, request_headers
 from studysite.studies.events import seen_in_open_question
 
@@ -122,8 +123,8 @@ class Proxy:
         if purpose.is_view and rules.searcher(exchange.url):
             form = None
             if exchange.method == "POST":
-                is_plain = "x-www-form-urlencoded" in exchange.headers.get("content-type", "")
-                form = (is_plain and await exchange.read(_MOST_SEARCH_FORM) or b"").decode("utf-8", "replace")
+                body = await exchange.read(_MOST_SEARCH_FORM) or b""
+                form = as_query_string(body, exchange.headers.get("content-type", ""))
             if (search := rules.search_in(exchange.url, form))[0]:
                 exchange.search = search
         async with self._upstream.fetch(

@@ -11,7 +11,7 @@ from w3lib.encoding import html_to_unicode
 
 from studysite.proxy.exchange import Exchange, Headers
 from studysite.proxy.gate import Holder
-from studysite.proxy.injection import ADDING_RECORDER, RECORDER, Injection, has_whole_head
+from studysite.proxy.injection import ADDING_RECORDER, RECORDER, XHTML, Injection, has_whole_head
 from studysite.proxy.log import Log
 from studysite.proxy.policy import Purpose
 from studysite.proxy.upstream import CHUNK, Response
@@ -47,7 +47,7 @@ def _uncached(headers: Headers) -> Headers:
 async def pass_on(exchange: Exchange, response: Response, holder: Holder, purpose: Purpose, log: Log) -> None:
     assert exchange.url is not None and holder.rules is not None
     headers, status, rules = response.headers, response.status, holder.rules
-    is_html = response.header("content-type").partition(";")[0].strip().lower() == "text/html"
+    is_html = response.header("content-type").partition(";")[0].strip().lower() in ("text/html", XHTML)
     is_redirect = 300 <= status < 400 and bool(response.header("location"))
     if is_redirect and purpose.is_view:
         holder.habits.search = exchange.search

@@ -12,6 +12,7 @@ from studysite.proxy import csp
 from studysite.proxy.exchange import Headers
 
 LOG_PATH = "/__navlab__/events"
+XHTML = "application/xhtml+xml"
 MOST_HEAD = 512 * 1024
 _RECORDER, _ADDITIONS = (
     re.sub(r"(?m)^\s*(//.*\n)?", "", Path(__file__).with_name(name).read_text(encoding="ascii"))
@@ -56,11 +57,12 @@ class Injection:
     facts: Mapping[str, str] = field(default_factory=dict)
     script: str = RECORDER
 
-    @property
-    def markup(self) -> str:
+    def markup(self, is_xml: bool = False) -> str:
+        texts = self.script, hiding_style(self.hidden)
+        script, rules = (html.escape(text, quote=False) for text in texts) if is_xml else texts
         attributes = "".join(f' data-{name}="{html.escape(value)}"' for name, value in self.facts.items() if value)
-        style = f"<style>{hiding_style(self.hidden)}</style>" if self.hidden else ""
-        return f"<script{attributes.encode('ascii', 'xmlcharrefreplace').decode()}>{self.script}</script>{style}"
+        style = f"<style>{rules}</style>" if self.hidden else ""
+        return f"<script{attributes.encode('ascii', 'xmlcharrefreplace').decode()}>{script}</script>{style}"
 
     def _widen(self, policy: str) -> str:
         scheme, host, _, _ = split(self.url)
@@ -89,7 +91,8 @@ class Injection:
         text = start[:whole].decode(codec, "surrogatepass")
         metas = (match[1] for match in _META.finditer(text) if match[1])
         declared = next((found[1] for meta in metas if (found := _CHARSET.search(meta))), None)
-        if declared and codec == "latin-1":
+        is_xml = any(name == "content-type" and XHTML in value.lower() for name, value in headers)
+        if declared and codec == "latin-1" and not is_xml:
             # The recorder pushes the declaration past the first 1024 bytes, where a browser looks for it.
             label = "utf-8" if declared.lower().startswith("utf-16") else declared
             headers = [
@@ -98,6 +101,8 @@ class Injection:
             ]
         prologue = _PROLOGUE.match(text)
         assert prologue is not None
-        text = prologue[0] + self.markup + _META.sub(self._in_meta, text[prologue.end() :])
+        if is_xml and "<html" not in prologue[0]:  # Outside the root, anything more would make it unreadable.
+            return start, headers
+        text = prologue[0] + self.markup(is_xml) + _META.sub(self._in_meta, text[prologue.end() :])
         encoded = text.encode(codec, "surrogatepass" if codec != "latin-1" else "xmlcharrefreplace")
         return encoded + start[whole:], self.in_headers(headers)

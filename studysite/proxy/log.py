@@ -6,7 +6,7 @@ import secrets
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
@@ -16,6 +16,7 @@ from studysite.proxy.batching import Batcher
 from studysite.proxy.exchange import Exchange
 from studysite.proxy.gate import Holder
 from studysite.proxy.policy import Rules
+from studysite.proxy.searches import MOST_QUERY
 from studysite.studies.events import Report, store
 from studysite.studies.models import Event
 
@@ -25,7 +26,8 @@ _MOST_URL = 4000
 _Key = Annotated[str, Field(pattern=r"^[\w-]{0,32}$")]
 _Time = Annotated[float, Field(gt=0, lt=1e14)]
 _Move = Literal["link", "typed", "reload", "history", "within", "route", "replace", "redirect"]
-_Kind = _Move | Literal["leave", "click", "focus", "frame", "offered", "taken"]
+_FromFrame = Literal["frame", "back", "forward"]
+_Kind = _Move | _FromFrame | Literal["leave", "click", "focus", "lookup", "offered", "taken"]
 
 
 def _printable(text: str) -> str:
@@ -39,6 +41,7 @@ class _Seen(BaseModel):
     url: str
     title: Annotated[str, AfterValidator(_printable)] = ""
     referrer: str = ""
+    query: str = ""
     tab: _Key = ""
     entry: str = Field("", pattern=r"^[\w-]{0,40}$")
     opens_tab: bool = False
@@ -115,11 +118,16 @@ class Log:
         for seen in batch.events:
             url = resolve(seen.url)
             # A page reports on its own host only.
-            if url is None or split(url)[1] != split(exchange.url)[1] or not (seen.tab or seen.kind == "frame"):
+            if url is None or split(url)[1] != split(exchange.url)[1]:
                 return 400
+            if not seen.tab and seen.kind not in get_args(_FromFrame):
+                return 400
+            if seen.kind == "lookup" and not holder.rules.offers_search(url):
+                continue
             event = event_at(
                 holder.rules,
                 url + "".join(seen.url.partition("#")[1:]),
+                ("site", mask_text(seen.query[:MOST_QUERY])) if seen.kind == "lookup" else ("", ""),
                 participant_id=holder.permit.participant,
                 at=datetime.fromtimestamp(min(seen.at, batch.sent + 1) / 1000, UTC),
                 title=mask_text(seen.title[:300]),

@@ -16,7 +16,7 @@ async def show(exchange: Exchange, holder: Holder, notice: str, recorder: Inject
         "notice": notice,
         "rules": holder.rules,
         "language": holder.language,
-        "recorder": mark_safe(recorder.markup) if recorder else "",
+        "recorder": mark_safe(recorder.markup()) if recorder else "",
     }
     with translation.override(holder.language):
         page = render_to_string("proxy/notice.html", context)

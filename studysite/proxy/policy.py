@@ -102,6 +102,10 @@ class Rules:
                 return "search"
         return ""
 
+    def offers_search(self, url: str) -> bool:
+        """Whether a search box on this page is the site's own search, and may be used."""
+        return url in self.site.scope and self.treatment.search and (self.site.search is None or bool(self.site.search))
+
     def searcher(self, url: str) -> str:
         """site or web, if the address is a search's."""
         rules, is_own = self.site.search, url in self.site.scope

@@ -22,20 +22,27 @@
   const post = (events) => send(endpoint, {
     method: "POST", keepalive: true, credentials: "omit", body: stringify({ sent: now(), events }),
   });
-  // Takes back a view that the proxy logged: this page's by its key, or a framed document's by its address.
+  // Takes back a view that the proxy logged: this page's by its key, or one of its frames' by its address.
   const takeBack = (which) => post([{ key: newKey(), kind: "frame", at: now(), url: location.href, ...which }]).catch(() => {});
   const retract = () => facts.served && takeBack({ served: facts.served });
 
-  // Plain http does not tell the proxy which requests are for frames. A page in one can say so, but a PDF cannot.
-  if (!isSecureContext) document.addEventListener("load", ({ target }) => {
-    const inner = target.contentDocument;
-    if (target.matches?.("iframe, frame, embed, object") && inner?.contentType !== "text/html") {
-      takeBack({ referrer: inner?.URL ?? target.src ?? target.data });
-    }
+  // The proxy takes a frame's request for a view on plain http, and just after any click. Only the page knows better.
+  const filled = new WeakSet();
+  document.addEventListener("load", ({ target }) => {
+    if (!target.matches?.("iframe, frame, embed, object")) return;
+    const shown = target.contentDocument?.URL ?? target.src ?? target.data;
+    const mayBeChosen = filled.has(target) && navigator.userActivation?.hasBeenActive;
+    filled.add(target);
+    if (!mayBeChosen && shown.startsWith("http")) takeBack({ referrer: shown, at: performance.timeOrigin });
   }, true);
   if (window !== top) {
-    const isClickInFrame = navigation?.activation?.from && navigation.activation.navigationType === "push";
-    return isClickInFrame || retract();
+    // A click inside a frame stays as the proxy logged it. Back inside one may never reach the proxy.
+    const { from, entry, navigationType } = navigation?.activation ?? {};
+    if (from && navigationType === "traverse") {
+      const kind = entry.index < from.index ? "back" : "forward";
+      post([{ key: newKey(), kind, at: now(), url: location.href, served: facts.served }]).catch(() => {});
+    } else if (!from || navigationType !== "push") retract();
+    return;
   }
 
   const inFlight = new Set();
@@ -78,9 +85,26 @@
     () => send(`${endpoint}?${encodeURIComponent(location.href)}`).then((response) => response.json()).catch(() => ({ links: [] })),
   );
 
+  // A search that answers inside the page changes no address, so only its box can tell what was asked.
+  let lookup = null;
+  const noteLookup = () => {
+    if (lookup?.query) note("lookup", lookup);
+    lookup = null;
+    release();
+  };
+  const isSearchBox = (box) => box instanceof HTMLInputElement && (box.type === "search" || box.type === "text" &&
+    (box.closest("[role=search], search") || /search/i.test([box.id, box.name, box.className, box.role, box.placeholder])));
+  const watchTyping = (event) => {
+    const box = event.composedPath()[0];
+    if (!event.isTrusted || !isSearchBox(box)) return;
+    const typed = lookup = { query: box.value.trim().slice(0, 300), url: location.href.slice(0, 4000) };
+    later(() => lookup === typed && noteLookup(), 1000);
+  };
+
   let shownUrl = location.href, lastClick = 0;
   const noteRoute = (kind) => {
     if (kind === "replace" && location.href === shownUrl) return;
+    noteLookup();
     if (shownUrl.split("#")[0] !== location.href.split("#")[0]) later(() => showAdditions?.(), 200);
     shownUrl = location.href;
     note(kind);
@@ -133,7 +157,9 @@
     }, true);
     addEventListener("click", (event) => { if (event.target.closest?.("a[href], area[href], button, input[type=submit]")) lastClick = now(); }, true);
     addEventListener("submit", () => { lastClick = now(); }, true);
+    addEventListener("input", watchTyping, true);
     addEventListener("beforeunload", () => {
+      noteLookup();
       noteNow(leftByPage && now() - lastClick < 1000 ? "click" : "leave");
       lastClick = 0;
       leftByPage = !navigation;

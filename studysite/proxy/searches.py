@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from urllib.parse import parse_qsl, unquote, unquote_plus
+from urllib.parse import parse_qsl, unquote, unquote_plus, urlencode
 
 from crawler.urls import host_key, split
 
@@ -15,6 +15,7 @@ _ENGINES = re.compile(
 _FIELDS = ("q", "query", "search", "keys", "keywords", "keyword", "terms", "term", "text", "s", "k", "wd")
 _LIKELY_FIELD = re.compile(r"search|query|keyword|such|recherche|zoek", re.I)
 _MOST_REORDERED = 30
+_TEXT_PART = re.compile(rb'form-data; name="([^"]{1,200})"\r\n\r\n([^\r\n]*)\r\n--')
 MOST_QUERY = 300
 
 
@@ -61,6 +62,13 @@ def is_engine(url: str, named: Iterable[str]) -> bool:
     _, host, path, _ = split(url)
     is_known = _ENGINES.fullmatch(host_key(host)) and path != "/url"
     return bool(is_known) or any(host_key(split(engine)[1]) == host_key(host) for engine in named)
+
+
+def as_query_string(body: bytes, content_type: str) -> str:
+    """A posted form's text fields, however the form sends them."""
+    if "multipart/form-data" not in content_type:
+        return body.decode("utf-8", "replace") if "x-www-form-urlencoded" in content_type else ""
+    return urlencode(_TEXT_PART.findall(body))
 
 
 def query_in(form: str, guess: bool = False) -> str:

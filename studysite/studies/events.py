@@ -5,12 +5,12 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from studysite.studies.models import ADDITIONS, Event, Outcome, Participant, Seat, Status, Trial
 
 _CLOCK_JUMP = 120
-_FRAME_LOADS_WITHIN = timedelta(minutes=1)
+_CLOCKS_AGREE_WITHIN = timedelta(seconds=3)
 
 
 class Report(NamedTuple):
@@ -44,13 +44,14 @@ def store(reports: Sequence[Report]) -> None:
     Event.objects.bulk_create([event for event in kept if event.tab], ignore_conflicts=True)
     for event in events:
         if event.kind == "frame" and event.referrer:
-            _retract_framed_document(event)
+            _retract_embedded(event)
 
 
-def _retract_framed_document(event: Event) -> None:
-    """Its page reports its address as the `referrer`. Only the proxy's latest event for it is the frame's."""
-    served = Event.objects.filter(participant=event.participant_id, tab="", url=event.referrer)
-    if latest := served.filter(at__gt=event.at - _FRAME_LOADS_WITHIN).order_by("at", "pk").last():
+def _retract_embedded(event: Event) -> None:
+    """A page reports what it embeds as the `referrer`, with the time at which the page itself began to load."""
+    served = Event.objects.filter(participant=event.participant_id, tab="", url=event.referrer, blocked="")
+    is_since = Q(at__gt=event.at) | Q(referrer=event.url, at__gt=event.at - _CLOCKS_AGREE_WITHIN)
+    if latest := served.filter(is_since, kind__in=("link", "typed", "reload")).order_by("at", "pk").last():
         latest.delete()
 
 

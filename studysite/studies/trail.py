@@ -7,6 +7,7 @@ An event's kind is one of the `how` values, or:
     replace, redirect   a move that overwrites the present entry, within the document or to another
     leave, click        the page is being left; by a link or a form, if click
     focus               the tab came to the front
+    lookup              words were typed into the site's search box, which may answer inside the page
 """
 
 from collections.abc import Iterable
@@ -19,7 +20,7 @@ _REDIRECT_WITHIN = timedelta(seconds=2)
 _TYPING_WITHIN = timedelta(seconds=3)
 
 
-@dataclass
+@dataclass(eq=False)
 class View:
     event: Event
     how: str
@@ -78,24 +79,28 @@ class _Browser:
 
     def see(self, event: Event) -> None:
         tab = self._tab_of(event)
+        if event.kind == "lookup":
+            return self._look_up(tab, event)
         before, tab.last_kind = tab.last_kind, event.kind
         if event.kind in ("leave", "click", "focus"):
-            return
+            return None
         how = tab.go_to(event.entry or event.url, event.kind) if event.tab else event.kind
         last = tab.last
         stays = last is not None and last.event.url == event.url
         if stays and event.kind in ("route", "replace", "within"):
-            return  # Only the fragment changed.
+            return None  # Only the fragment changed.
         if last and _replaces(last, event, before):
             last.event, event.at = event, last.at
             last.how = "search" if event.search and last.how not in ("back", "forward") else last.how
             self._urls.add(event.url)
-            return
+            return None
         how = {"replace": "route", "redirect": "link"}.get(how, how)
         if how == "typed" and before == "click":
             how = "link"
         if event.search and how in ("link", "typed", "route"):
             how = "search"
+            if last and last.event.kind == "lookup":  # The box has led to a page of results, which stands for it.
+                self.views.remove(last)
         previous = last or (self.views[-1] if self.views else None)
         # A new tab was opened from its referrer, whichever page was viewed last.
         source = (
@@ -104,6 +109,18 @@ class _Browser:
         tab.last = View(event, how, tab.number, source)
         self.views.append(tab.last)
         self._urls.add(event.url)
+
+    def _look_up(self, tab: _Tab, event: Event) -> None:
+        last = tab.last
+        if last is None or not _is_one_query(last.event.query, event.query):
+            tab.last = View(event, "search", tab.number, event.url)
+            self.views.append(tab.last)
+        elif last.event.kind == "lookup":
+            last.event, event.at = event, last.at
+
+
+def _is_one_query(one: str, other: str) -> bool:
+    return bool(one and other) and (one.startswith(other) or other.startswith(one))
 
 
 def _replaces(last: View, event: Event, before: str) -> bool:
@@ -115,7 +132,7 @@ def _replaces(last: View, event: Event, before: str) -> bool:
         return False
     one, other = last.event.query, event.query
     if one and other:
-        return one.startswith(other) or other.startswith(one)
+        return _is_one_query(one, other)
     same_path = last.event.url.partition("?")[0] == event.url.partition("?")[0]
     return same_path and not one and not other and since < (_TYPING_WITHIN if last.how == "route" else _REDIRECT_WITHIN)
 

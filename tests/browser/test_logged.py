@@ -113,6 +113,40 @@ def test_a_content_policy_neither_silences_the_recorder_nor_is_weakened(serve, p
     assert [(url.removeprefix(site.url), how) for url, how in seat.views("url", "how")] == expected
 
 
+def test_a_search_that_changes_no_address_is_logged_from_its_box(serve, preview):
+    boxes = """<input id=search oninput="hits.innerHTML = '<a href=/hit>' + value + '</a>'"><p id=hits></p>
+        <form action=/find method=post enctype=multipart/form-data><input type=search name=q></form>
+        <input name=user><input type=password id=search-key>"""
+    site = serve(lambda request: page(body=boxes), https=True)
+    seat = preview(study_source({"a": {"home": site.url, "search": {"urls": "^/find"}}}))
+    tab = seat.site
+    for box, words in (("[name=user]", "ann"), ("#search-key", "secret"), ("#search", "pass"), ("#search", "port")):
+        tab.press(box)
+        tab.page.keyboard.type(words)
+        tab.page.wait_for_timeout(1200)
+    tab.click("#hits a")
+    tab.search("[name=q]", "visa für ann@example.org")
+    assert [(url.removeprefix(site.url), how, query) for url, how, query in seat.views("url", "how", "query")] == [
+        ("/", "start", ""),
+        ("/", "search", "passport"),
+        ("/hit", "link", ""),
+        ("/find", "search", "visa für ***"),
+    ]
+
+
+def test_an_xhtml_page_is_recorded_and_has_its_search_hidden(serve, preview):
+    body = '<head><title>X</title></head><body><form><input name="q"/></form><a href="/next">é</a></body>'
+    xhtml = f'<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml">{body}</html>'
+    strict = reply(body=xhtml.encode(), kind="application/xhtml+xml", Content_Security_Policy="default-src 'none'")
+    site = serve(strict, https=True)
+    search = {"urls": "q=", "hide": "body > form"}
+    seat = preview(study_source({"a": {"home": site.url, "search": search}}, ["links"]), "links")
+    assert (seat.site.text, seat.site.js("document.forms[0].checkVisibility()")) == ("é", False)
+    seat.site.click("a")
+    seat.site.go(-1)
+    assert seat.views("how", "title") == [("start", "X"), ("link", "X"), ("back", "X")]
+
+
 @pytest.mark.parametrize("https", [False, True])
 def test_what_a_page_embeds_is_no_view_and_a_click_in_a_frame_is_one(serve, preview, https):
     embedded = "<iframe src=/file.txt></iframe><iframe src=/file.pdf></iframe><object data=/logo.svg></object>"
@@ -131,7 +165,15 @@ def test_what_a_page_embeds_is_no_view_and_a_click_in_a_frame_is_one(serve, prev
     seat.site.type(site.url + "/framed")
     seat.site.page.frame_locator("[name=menu]").locator("a").click()
     seat.site.until("menu.document.title === 'Chosen'")
-    assert [url.removeprefix(site.url) for (url,) in seat.views("url")] == ["/", "/file.txt", "/framed", "/chosen"]
+    seat.site.js("history.back()")
+    seat.site.until("menu.location.pathname === '/menu'")
+    assert [(url.removeprefix(site.url), how) for url, how in seat.views("url", "how")] == [
+        ("/", "start"),
+        ("/file.txt", "link"),
+        ("/framed", "typed"),
+        ("/chosen", "link"),
+        ("/menu", "back"),
+    ]
     assert {"/file.pdf", "/logo.svg", "/logo.svg?inner"} <= set(site.paths)
 
 

@@ -50,8 +50,8 @@ def _in_short(results: Results) -> list[str]:
     """One sentence for each two sites or treatments, naming every cell pair in which a test separates them."""
     separated = defaultdict(list)
     for _, test in results.success.significant.iterrows():
-        shared, higher, lower = _sides(test)
-        separated[test["factor"], higher, lower].append(shared)
+        level, higher, lower = _sides(test)
+        separated[test["factor"], higher, lower].append(level)
     sentences = []
     for (factor, higher, lower), shared in sorted(separated.items(), key=lambda pair: (pair[0][0], -len(pair[1]))):
         levels = results.data.levels["site" if factor else "treatment"]
