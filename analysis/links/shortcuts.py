@@ -103,7 +103,7 @@ def _reason(features: pd.Series) -> str:
     if together := int(features["listed_together"]):
         return f"The two are linked side by side on {counted(together, 'page')}."
     if features["nearness"] == 1 / 2:
-        return "The source leads to it in two clicks."
+        return f"The source leads to it in two clicks, by way of {counted(int(features['two_steps']), 'page')}."
     if shared := int(features["common_neighbours"]):
         return f"The two have {counted(shared, 'neighbour')} in common."
     return "The source lies on the way to it."
@@ -139,4 +139,6 @@ def suggest(source: Any, count: int = USUAL_COUNT) -> Suggestions:
         count,
     )
     pairs = [(sources[pair], targets[pair]) for pair in chosen]
-    return described(graph, pairs, [_reason(features.iloc[pair]) for pair in chosen])
+    two_steps = [links[[source]].multiply(links[:, [target]].T).nnz for source, target in pairs]
+    known = features.iloc[chosen].assign(two_steps=two_steps)
+    return described(graph, pairs, [_reason(row) for _, row in known.iterrows()])

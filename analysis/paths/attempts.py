@@ -1,6 +1,6 @@
 """Every attempt in a study, with its walk."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -28,14 +28,16 @@ class Goal:
         number = self.graph.numbers.get(page) if self.graph and len(self.clicks) else None
         return None if number is None else int(self.clicks[number])
 
-    def shortest_path(self, page: str) -> list[str]:
+    def shortest_path(self, page: str, visits: Counter[str]) -> list[str]:
+        """Of several, the one through the most visited pages."""
         if self.graph is None or (self.distance(page) or 0) <= 0:
             return [page] if page in self.answers else []
-        links, path = self.graph.links, [self.graph.numbers[page]]
+        links, labels, path = self.graph.links, self.graph.labels, [self.graph.numbers[page]]
         while self.clicks[path[-1]]:
             onward = links.indices[links.indptr[path[-1]] : links.indptr[path[-1] + 1]]
-            path.append(int(onward[self.clicks[onward] == self.clicks[path[-1]] - 1].min()))
-        return [self.graph.labels[number] for number in path]
+            nearer = sorted(onward[self.clicks[onward] == self.clicks[path[-1]] - 1].tolist())
+            path.append(max(nearer, key=lambda number: visits[labels[number]]))
+        return [labels[number] for number in path]
 
 
 def _added_links(data: Dataset) -> dict[tuple[str, str], list[tuple[str, str]]]:

@@ -30,8 +30,9 @@ class Walk:
     arrived: bool
     shortest: int | None  # clicks from the start to the nearest answer page
     wrong_turns: list[Step]
-    lostness: float | None
-    directness: float | None
+    setbacks: list[Step]  # the wrong turns, less those sideways from which links alone led on to the answer
+    lostness: float | None = None
+    directness: float | None = None
 
     @property
     def clicks(self) -> list[Step]:
@@ -67,17 +68,20 @@ def measure_walk(start: str, steps: Sequence[Step], distance: Callable[[str], in
         if step.how == "search" or (step.how != "reload" and step.page != step.source):
             taken.append(step)
             arrived = distance(step.page) == 0
-    wrong = []
-    for step in taken:
+    wrong, setbacks = [], []
+    last_detour = max((place for place, step in enumerate(taken) if step.how not in CLICKS), default=-1)
+    for place, step in enumerate(taken):
         before, after = distance(step.source), distance(step.page)
         if step.how in CLICKS and before is not None and after is not None and before > 0 and not 0 <= after < before:
             wrong.append(step)
+            if after != before or not arrived or place < last_detour:
+                setbacks.append(step)
     shortest = distance(start)
     if shortest is None or shortest < 0:
-        return Walk(start, taken, arrived, None, wrong, None, None)
+        return Walk(start, taken, arrived, None, wrong, setbacks)
     views, different, needed = len(taken) + 1, len({start, *(step.page for step in taken)}), shortest + 1
     # With fewer pages than the shortest path, they took a link that the crawl lacks, such as one made by a script.
     if not arrived or different < needed or any(step.how not in CLICKS + _HISTORY for step in taken):
-        return Walk(start, taken, arrived, shortest, wrong, None, None)
+        return Walk(start, taken, arrived, shortest, wrong, setbacks)
     lostness = math.hypot(different / views - 1, needed / different - 1)
-    return Walk(start, taken, arrived, shortest, wrong, lostness, needed / views)
+    return Walk(start, taken, arrived, shortest, wrong, setbacks, lostness, needed / views)

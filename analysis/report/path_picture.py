@@ -1,7 +1,7 @@
 """The paths that people took for one question on one site, against the shortest path."""
 
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, product
 
 import networkx as nx
 
@@ -34,11 +34,12 @@ def drawn_graph(paths: Paths) -> nx.DiGraph:
     for column, layer in enumerate(layers):
         graph.add_nodes_from((page, {"column": column, "row": row}) for row, page in enumerate(layer))
     shortest = set(pairwise(paths.shortest))
-    for before, layer in pairwise(layers):
-        for move in ((source, page) for source in before for page in layer):
-            if paths.moves[move] or move in shortest:
-                kind = "shortest" if move in shortest else "wrong turn" if paths.wrong_turns[move] else "other"
-                graph.add_edge(*move, people=paths.moves[move], kind=kind)
+    onward = [move for before, layer in pairwise(layers) for move in product(before, layer)]
+    rejoining = [(page, layer[0]) for layer in layers[1:] for page in layer[1:]]
+    for move in onward + rejoining:
+        if paths.moves[move] or move in shortest:
+            kind = "shortest" if move in shortest else "wrong turn" if paths.wrong_turns[move] else "other"
+            graph.add_edge(*move, people=paths.moves[move], kind=kind)
     return graph
 
 
@@ -69,9 +70,10 @@ def path_picture(paths: Paths, title_of: Callable[[str], str]) -> str:
                 "shrinkB": 1,
             }
             arrow["ls"] = (0, (2.5, 1.5)) if move["kind"] == "wrong turn" else "-"
-            axes.annotate(
-                "", (other["column"] - half, other["row"]), (one["column"] + half, one["row"]), arrowprops=arrow
-            )
+            end = (other["column"] - half, other["row"])
+            if one["column"] == other["column"]:  # It rejoins the shortest path, round the side of the column.
+                end, arrow["connectionstyle"] = (other["column"] + half, 0.2), f"arc3,rad={0.6 / one['row']}"
+            axes.annotate("", end, (one["column"] + half, one["row"]), arrowprops=arrow, annotation_clip=False)
         if len(paths.shortest) > columns:
             axes.text(columns - 1.5, 0, "…", ha="center", va="center", fontsize=12)
         axes.set(xlim=(-0.5, max(columns, 3) - 0.5), ylim=(rows - 0.45, -0.55))

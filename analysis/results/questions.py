@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import TypeVar
 
 import pandas as pd
 
 from analysis.paths import Walk
 from analysis.paths.attempts import Goal
+from analysis.results.study import Results
 from analysis.stats.shares import adjusted_wald
 
 Key = TypeVar("Key", bound=Hashable)
@@ -63,13 +65,20 @@ class Paths:
 def paths(attempts: pd.DataFrame, goal: Goal, home: str) -> Paths:
     walks: list[Walk] = list(attempts["walk"])
     starts = Counter(walk.start for walk in walks if walk.shortest)
+    visits = _by_people(walks, lambda walk: filter(None, [walk.start, *(step.page for step in walk.steps)]))
+    usual_start = starts.most_common(1)[0][0] if starts else ""
+
+    def first_click(walk: Walk) -> list[str]:
+        """Going home from where the last question ended is no choice of a way."""
+        return [step.page for step in dropwhile(lambda step: step.page == home, walk.clicks)][:1]
+
     return Paths(
         people=len(walks),
         goal=goal,
-        shortest=goal.shortest_path(home) or (goal.shortest_path(starts.most_common(1)[0][0]) if starts else []),
-        visits=_by_people(walks, lambda walk: filter(None, [walk.start, *(step.page for step in walk.steps)])),
+        shortest=goal.shortest_path(home, visits) or goal.shortest_path(usual_start, visits),
+        visits=visits,
         moves=_by_people(walks, lambda walk: ((step.source, step.page) for step in walk.clicks)),
-        first_clicks=_by_people(walks, lambda walk: (step.page for step in walk.clicks[:1])),
+        first_clicks=_by_people(walks, first_click),
         wrong_turns=_by_people(walks, lambda walk: ((step.source, step.page) for step in walk.wrong_turns)),
         backed_out_of=_by_people(walks, lambda walk: walk.backed_out_of),
         queries=Counter(
@@ -78,12 +87,21 @@ def paths(attempts: pd.DataFrame, goal: Goal, home: str) -> Paths:
     )
 
 
-def trouble_spots(attempts: pd.DataFrame) -> pd.DataFrame:
-    """The pages on which people took wrong turns, each with its commonest one. `attempts` counts questions."""
+def answers_given(attempts: pd.DataFrame) -> pd.DataFrame:
+    """The wrong answers on each site, the commonest first. For a page to find, they are the addresses given."""
+    wrong = attempts[attempts["outcome"] == "wrong"]
+    given = wrong.assign(answer=wrong["answer"].where(wrong["answer"] != "", wrong["evidence_url"]))
+    return given.value_counts(["site", "answer"]).rename("people").reset_index()
+
+
+def trouble_spots(results: Results) -> pd.DataFrame:
+    """The pages on which wrong turns set people back, each with its commonest one. Going home is starting afresh."""
+    attempts, homes = results.attempts, {name: site.home for name, site in results.data.plan.sites.items()}
     rows = [
         (attempt.site, attempt.participant, attempt.question, step.source, step.page)
         for attempt in attempts.itertuples()
-        for step in attempt.walk.wrong_turns
+        for step in attempt.walk.setbacks
+        if step.page != homes.get(attempt.site)
     ]
     turns = pd.DataFrame(rows, columns=["site", "participant", "question", "page", "to"]).drop_duplicates()
     commonest = turns.value_counts(["site", "page", "to"]).reset_index().drop_duplicates(["site", "page"])

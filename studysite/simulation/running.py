@@ -1,6 +1,7 @@
 """Passing simulated participants through the same assignment, policy, clock and grading as people."""
 
 import random
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 
@@ -16,7 +17,7 @@ from studysite.simulation.agent import Agent
 from studysite.simulation.world import World
 from studysite.studies import progress
 from studysite.studies.catalogue import drop_simulated
-from studysite.studies.clock import Moment, moment
+from studysite.studies.clock import Moment, lab_is_in_use, moment
 from studysite.studies.codes import MOST_CODES, issue_codes
 from studysite.studies.enrolment import enrol
 from studysite.studies.models import Code, Cohort, Event, Participant, Stage, Study
@@ -26,6 +27,7 @@ from studysite.studies.shelf import open_crawl
 SESSION_SIZE = 12
 _MISREADS = 0.04
 _GUESSES = 0.4
+_GIVES_WAY_SECONDS = 0.25
 
 
 def simulate(
@@ -38,7 +40,7 @@ def simulate(
     """Replaces the study's simulated cohort, and gives the size of the one that it replaced."""
     design = study.design
     if not 1 <= participants <= MOST_CODES:
-        raise UserError(f"--participants must be between 1 and {MOST_CODES:,}.")
+        raise UserError(f"The number of participants must be between 1 and {MOST_CODES:,}.")
     with ExitStack() as stack:
         pages = {name: stack.enter_context(site_pages(site)) for name, site in design.sites.items()}
         crawls = {name: site.crawl for name, site in pages.items() if site.crawl}
@@ -58,6 +60,8 @@ def simulate(
             (code,) = issue_codes(study, f"simulated {number // SESSION_SIZE + 1}", 1, Cohort.SIMULATED)
             _take_part(code, world, pages, random.Random(f"{design.seed if seed is None else seed} {number}"), began)
             on_progress(number + 1, participants)
+            if lab_is_in_use():  # SQLite has one writer at a time, and real answers must get their turn.
+                time.sleep(_GIVES_WAY_SECONDS)
     return replaced
 
 
@@ -111,7 +115,8 @@ def _take_part(code: Code, world: World, pages: dict[str, SitePages], chance: ra
             break
         has_arrived = agent.page in answers
         found += has_arrived
-        progress.respond(person, trial.position, *_response(task, has_arrived, chance), agent.page, now)
+        evidence = agent.page if has_arrived else ""
+        progress.respond(person, trial.position, *_response(task, has_arrived, chance), evidence, now)
         if design.asks_ease:
             ease = round(chance.gauss(7 - agent.seconds / 60 if has_arrived else 2, 0.8))
             progress.rate_ease(person, trial.position, min(max(ease, 1), 7), now)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import F
 from django.db.models.functions import Greatest
 
-from studysite.studies.models import Participant, Server, Stage
+from studysite.studies.models import Cohort, Participant, Server, Stage, Status
 
 BEAT_SECONDS = 0.4
 # The clock runs on for this long after a beat, and then waits for the next.
@@ -40,6 +40,10 @@ def announce(url: str, seat_urls: list[str], proxy_port: int) -> None:
 
 def running_server() -> Server | None:
     return Server.objects.filter(beat__gt=time.time() - 5).first()
+
+
+def lab_is_in_use() -> bool:
+    return bool(running_server()) and Participant.objects.filter(cohort=Cohort.REAL, status=Status.RUNNING).exists()
 
 
 def used_by(participant: Participant, now: Moment) -> float:

@@ -46,6 +46,16 @@ def shown_pages(path):
         yield stack[-1], "back" if name == "<" else "link"
 
 
+def test_a_longer_way_that_works_is_a_wrong_turn_but_no_setback():
+    clicks = {"home": 2, "part": 1, "chapter": 1, "answer": 0}
+    pages = ["home", "part", "chapter", "answer"]
+    straight = [Step(source, page, "link") for source, page in zip(pages, pages[1:], strict=False)]
+    backed_out = [*straight[:2], Step("chapter", "part", "back"), Step("part", "answer", "link")]
+    for steps, setbacks in ((straight, []), (backed_out, [straight[1]]), (straight[:2], [straight[1]])):
+        walk = measure_walk("home", steps, clicks.get)
+        assert (walk.wrong_turns, walk.setbacks) == ([straight[1]], setbacks)
+
+
 def test_real_human_paths_agree_with_networkx():
     graph = load_graph(reference("wikispeedia/links.tsv"))
     lines = reference("wikispeedia/paths_unfinished.tsv").read_text().splitlines()

@@ -68,7 +68,7 @@ def test_the_tables_hold_what_was_planted():
     assert row[["n", "walks", "directness"]].tolist() == [8, 8, 0.5] and row["lostness"] == pytest.approx(
         np.hypot(1 / 4, 1 / 3)
     )
-    assert trouble_spots(results.attempts)[["site", "people"]].values.tolist() == [["slow", 16]]
+    assert trouble_spots(results)[["site", "people"]].values.tolist() == [["slow", 16]]
     assert results.attempts["unviewed_evidence"].sum() == 12 and results.attempts["fault"].sum() == 1
     assert dict(people.flow(results.data).values)["Excluded"] == 1
 

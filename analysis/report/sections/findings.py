@@ -13,6 +13,7 @@ from analysis.words import counted, joined, p_text
 
 _MOST_LISTED = 4
 _MOST_IN_SHORT = 7
+_HUGE_EFFECT = 5  # standard deviations
 
 
 def _first(points: list[str], most: int, thing: str) -> list[str]:
@@ -86,10 +87,13 @@ def _differences(results: Results) -> Iterator[Block]:
         return
     pairs = [f"{test.a} and {test.b}" for test in open_tests.itertuples()]
     widest = open_tests[["low", "high"]].abs().max().max()
+    which = f"The cells {pairs[0]} could not be told apart"
+    if len(pairs) > 1:
+        named = "; ".join(pairs[:4]) + f"; and {len(pairs) - 4} more" * (len(pairs) > 4)
+        which = f"{len(pairs)} of {len(tests)} pairs could not be told apart: {named}"
     points = [
-        f"{len(pairs)} of {counted(len(tests), 'pair')} could not be told apart: {'; '.join(pairs[:4])}"
-        f"{f'; and {len(pairs) - 4} more' if len(pairs) > 4 else ''}. This does not show that they are equal: "
-        f"the 95% intervals allow differences of up to {widest:.2f} correct answers a minute."
+        f"{which}. This does not show that they are equal: at 95%, the data allows a difference of up to "
+        f"{widest:.2f} correct answers a minute."
     ]
     if visible := success.visible_effect:
         size, effect, rate = visible
@@ -97,6 +101,8 @@ def _differences(results: Results) -> Iterator[Block]:
             f"With about {size} people in a cell, the study had an 80% chance of finding a difference of {rate:.2f} "
             f"correct answers a minute ({effect:.1f} standard deviations). It was too small to find lesser ones "
             "reliably."
+            if effect <= _HUGE_EFFECT
+            else f"With about {size} people in a cell, the study was too small to find any but a huge difference."
         )
     yield Points("What could not be told apart", points)
 
@@ -120,7 +126,7 @@ def _trouble(results: Results) -> Iterator[Block]:
                 for row in hardest.itertuples()
             ],
         )
-    if len(spots := trouble_spots(tried).head(3)):
+    if len(spots := trouble_spots(results).head(3)):
         titles = Titles(results.data)
         yield Points(
             "Where most people went wrong",

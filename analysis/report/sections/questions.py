@@ -12,7 +12,7 @@ from analysis.report.charts import completion_chart
 from analysis.report.path_picture import drawn_graph, path_picture
 from analysis.report.sections.naming import Titles
 from analysis.results import Results
-from analysis.results.questions import Paths, completion, paths, trouble_spots
+from analysis.results.questions import Paths, answers_given, completion, paths, trouble_spots
 from analysis.results.searching import in_design_order
 from analysis.words import counted
 
@@ -26,6 +26,7 @@ _COLUMNS = {
 }
 _MOST_LISTED = 3
 _MOST_SPOTS = 15
+_MOST_ANSWERS = 10
 
 
 def section(results: Results) -> Section:
@@ -44,13 +45,16 @@ def section(results: Results) -> Section:
         Chart("Completion of each question", completion_chart(by_site, order, data.levels["site"]), overview, note)
     ]
     titles = Titles(data)
-    if len(spots := trouble_spots(tried).head(_MOST_SPOTS)):
+    if len(spots := trouble_spots(results).head(_MOST_SPOTS)):
         spots = spots.assign(
             title=[titles.of(*pair) for pair in zip(spots["site"], spots["page"], strict=True)],
             to=[titles.of(*pair) for pair in zip(spots["site"], spots["to"], strict=True)],
         )
         names = {"title": Column("Page"), "page": Column("Address"), "to": Column("Most often to")}
-        note = "A wrong turn is a click that brings the nearest answer page no closer."
+        note = (
+            "A wrong turn is a click that brings the nearest answer page no closer. This table leaves out a click to "
+            "the home page, and one sideways from which links alone led on to the answer."
+        )
         blocks.append(
             table("Pages where people took wrong turns", spots, "site title page people attempts to", names, note)
         )
@@ -140,6 +144,9 @@ def paths_section(results: Results) -> Section:
             Text(next(iter(question.texts.values())), "quote"),
             table(f"Results for {question.id}", cells, measures, _COLUMNS),
         ]
+        if len(wrong := answers_given(own)):
+            note = "The commonest. One that many people share may point to a misleading page, or to a wrong key."
+            inner.append(table(f"Wrong answers to {question.id}", wrong.head(_MOST_ANSWERS), note=note, is_folded=True))
         for site in data.levels["site"]:
             on_site = own[own["site"] == site]
             for _, alike in on_site.groupby(on_site["treatment"].map(partial(results.goals.variant, site))):

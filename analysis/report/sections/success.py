@@ -32,7 +32,7 @@ def section(results: Results) -> Section:
             success_chart(comparison.cells, rates, above),
             table("Group sizes and success rates", comparison.cells, "cell n mean sd low high"),
             "A cell is a site and a treatment. Each small dot is a participant; the large mark is the mean, with its "
-            "95% interval. “Above” lists the cells that a corrected Welch test puts below this one.",
+            "95% interval." + " “Above” lists the cells that a corrected Welch test puts below this one." * bool(above),
         ),
         or_else(
             table(
