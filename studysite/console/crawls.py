@@ -43,7 +43,9 @@ class CrawlForm(LimitsForm):
         label="Leave out", required=False, widget=_LINES, help_text="Regular expressions for URLs, one a line."
     )
     order = forms.ChoiceField(choices={"breadth": "Nearest home first", "focused": "Best-linked first"})
-    trap_factor = forms.FloatField(label="Trap budgets", initial=1, help_text="Above 1, more of a calendar is fetched.")
+    trap_factor = forms.FloatField(
+        label="Trap budgets", initial=1, help_text="Endless calendars and filters are cut off. 2 allows twice as much."
+    )
     user = forms.CharField(label="User name", required=False, help_text="Only for a site behind basic auth.")
     password = forms.CharField(
         required=False, strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})

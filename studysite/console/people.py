@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from studysite.console.access import proctors_too, researchers, study_named
 from studysite.console.paging import PAGE_SIZE, page_of
 from studysite.console.room import seat_state
+from studysite.design.questionnaire import items
 from studysite.studies.clock import moment
 from studysite.studies.models import Participant
 from studysite.studies.pages import site_pages
@@ -43,5 +44,7 @@ def person(request: HttpRequest, name: str, number: int) -> HttpResponseBase:
     found = get_object_or_404(study.participants, pk=number)
     context = {"study": study, "person": found, "seat": seat_state(found, moment()), "due": due_to(found)}
     if request.user.is_staff:
-        context |= {"trail": _trail(found), "replies": found.replies.order_by("pk")}
+        given = dict(found.replies.values_list("item", "value"))
+        replies = [(item, given[item.id]) for item in items(found.design) if item.id in given]
+        context |= {"trail": _trail(found), "replies": replies}
     return render(request, "console/person.html", context | {"actions": found.actions.all()})

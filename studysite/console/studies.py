@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from crawler.errors import UserError
 from studysite.console.access import posted, proctors_too, researchers, study_named
@@ -22,6 +23,7 @@ from studysite.studies.drafts import create_study
 from studysite.studies.freshness import data_stamp
 from studysite.studies.models import Cohort, Participant, Status, Study
 
+_SIMULATED_A_CELL = 15
 _DOWNLOADS = {"html": "Writing the report", "pdf": "Printing the report", "zip": "Writing the export"}
 
 
@@ -90,8 +92,20 @@ def overview(request: HttpRequest, name: str) -> HttpResponseBase:
         "cohorts": cohorts,
         "changed_pages": study.page_texts.filter(has_changed=True).order_by("-pk").defer("text")[:10],
         "actions": study.actions.select_related("participant", "session")[:15],
+        "simulation": find_job("simulation", name),
+        "usual_simulation": _SIMULATED_A_CELL * len(study.design.cells),
     }
     return render(request, "console/study.html", context)
+
+
+@researchers
+@require_POST
+def simulate(request: HttpRequest, name: str) -> HttpResponseBase:
+    count = posted(request, "participants")
+    if not count.isdecimal() or len(count) > 9:
+        raise UserError("The number of participants must be a whole number.")
+    submit("simulation", study_named(name).name, participants=int(count))
+    return redirect("console:study", name)
 
 
 @researchers

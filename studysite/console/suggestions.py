@@ -14,14 +14,14 @@ from studysite.studies.models import Cohort
 from studysite.studies.shelf import open_crawl
 
 _METHODS = {
-    "paths": "Links learnt from the participants' paths",
+    "paths": "Links from people's paths",
     "structure": "Links from the structure alone",
-    "II": "A panel of related pages: item-item",
-    "UU": "A panel: user-user",
-    "EASE": "A panel: EASE",
-    "CB": "A panel: similar titles",
-    "POP": "A panel: the most popular",
-    "RTS": "A panel: random popular pages",
+    "II": "A panel of pages that were used together (II)",
+    "UU": "A panel of pages that similar attempts used (UU)",
+    "EASE": "A panel of pages that a linear model predicts (EASE)",
+    "CB": "A panel of pages with similar titles (CB)",
+    "POP": "A panel of the most popular pages (POP)",
+    "RTS": "A panel of random popular pages (RTS)",
 }
 
 

@@ -18,6 +18,7 @@ urlpatterns = [
     path(f"{_STUDY}delete", studies.delete, {"kind": "study"}, name="delete-study"),
     path(f"{_STUDY}results/<cohort>.<suffix>", studies.results, name="results"),
     path(f"{_STUDY}preflight", studies.preflight, name="preflight"),
+    path(f"{_STUDY}simulate", studies.simulate, name="simulate"),
     path(f"{_STUDY}preview", previews.preview, name="preview"),
     path(f"{_STUDY}sample-size", power.sample_size, name="power"),
     path(f"{_STUDY}design/", editor.outline, name="design"),

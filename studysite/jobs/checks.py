@@ -8,7 +8,8 @@ from studysite.studies.catalogue import find_study
 
 
 def preflight(lease: Lease) -> dict[str, Any]:
-    return {"findings": [finding._asdict() for finding in checks.preflight(find_study(lease.job.subject))]}
+    study = find_study(lease.job.subject)
+    return {"version": study.version_id, "findings": [finding._asdict() for finding in checks.preflight(study)]}
 
 
 def keep_pages(lease: Lease) -> dict[str, Any]:

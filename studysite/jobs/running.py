@@ -25,6 +25,7 @@ _WORK = {
     "download": "downloads.prepare",
     "preflight": "checks.preflight",
     "pages": "checks.keep_pages",
+    "simulation": "simulations.run",
 }
 _log = logging.getLogger(__name__)
 

@@ -53,9 +53,9 @@ def instructions(participant: Participant, posted: QueryDict, now: Moment) -> Pa
         progress.ready(participant, now)
         return None
     design = participant.design
-    return Page(
-        "instructions", {"treatment": design.treatments[participant.treatment], "site": design.sites[participant.site]}
-    )
+    cell = {"treatment": design.treatments[participant.treatment], "site": design.sites[participant.site]}
+    has_practice = any(question.practice for question in design.questions)
+    return Page("instructions", cell | {"time": participant.allowed / 60, "has_practice": has_practice})
 
 
 def respond(participant: Participant, position: int, posted: QueryDict, now: Moment) -> str:

@@ -39,7 +39,10 @@ async def surroundings(fetcher: Fetcher, rules: Rules, pages: Sequence[Fetched])
     return more + [await fetcher.get(url, is_page=False) for url in list(scripts)[:_MOST_SCRIPTS]]
 
 
-def proposal(forms: Sequence[SearchForm], in_page: Sequence[SearchForm], fetched: Sequence[Fetched]) -> str:
+def rules_for(
+    forms: Sequence[SearchForm], in_page: Sequence[SearchForm], fetched: Sequence[Fetched] = ()
+) -> dict[str, list[str]]:
+    """A site's `search` entry that would turn these forms off."""
     urls, hide = [], []
     for form in forms:
         path = split(form.action)[2]
@@ -48,11 +51,15 @@ def proposal(forms: Sequence[SearchForm], in_page: Sequence[SearchForm], fetched
         hide.append(f"form:has(input[name={json.dumps(form.field)}])" if form.field else "input[type=search]")
     indexes = [re.escape(name) for page in fetched for name in _INDEX_FILE.findall(page.source)]
     parts = {"urls": urls, "resources": indexes, "hide": hide}
+    return {key: list(dict.fromkeys(rules))[:_MOST_NAMED] for key, rules in parts.items() if rules}
+
+
+def proposal(forms: Sequence[SearchForm], in_page: Sequence[SearchForm], fetched: Sequence[Fetched]) -> str:
     quoted = {
-        key: ["'" + rule.replace("'", "''") + "'" for rule in dict.fromkeys(rules)][:_MOST_NAMED]
-        for key, rules in parts.items()
+        key: ", ".join("'" + rule.replace("'", "''") + "'" for rule in rules)
+        for key, rules in rules_for(forms, in_page, fetched).items()
     }
-    return "search: {" + ", ".join(f"{key}: [{', '.join(rules)}]" for key, rules in quoted.items() if rules) + "}"
+    return "search: {" + ", ".join(f"{key}: [{rules}]" for key, rules in quoted.items()) + "}"
 
 
 def _unmatched(search: Search, urls: Sequence[str], fetched: Sequence[Fetched]) -> Iterator[str]:

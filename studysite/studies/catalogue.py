@@ -104,5 +104,5 @@ def forget_reports(study: Study) -> None:
 def delete_study(study: Study) -> None:
     forget_reports(study)
     Job.objects.filter(kind__in=("download", "pages", "suggestions"), subject__startswith=f"{study.name}/").delete()
-    Job.objects.filter(kind="preflight", subject=study.name).delete()
+    Job.objects.filter(kind__in=("preflight", "simulation"), subject=study.name).delete()
     study.delete()

@@ -12,6 +12,7 @@ from analysis.results import analyse
 from analysis.results.additions import unaided
 from analysis.scores import with_scores
 from analysis.stats.power import SamplePlan, sample_plan
+from analysis.words import counted
 from crawler.errors import UserError
 from studysite.design.editing import Editor, part
 from studysite.design.loading import Document, parse
@@ -58,8 +59,10 @@ def _sample_size(data: Dataset, site: str, treatment: str, learnt: list[str]) ->
     people = with_scores(data.analysed, data.trials[~data.trials["question"].isin(learnt)], data.plan.skipped_time)
     rates = people.loc[(people["site"] == site) & (people["treatment"] == treatment), "success_rate"]
     effect = round(WORTHWHILE_GAIN * rates.mean() / rates.std(), 2) if rates.std() > 0 else 0
-    aim = "a gain of a quarter" if 0 < effect <= 100 else f"a difference of {_USUAL_EFFECT} standard deviations"
-    plan = sample_plan(1, 2, effect if 0 < effect <= 100 else _USUAL_EFFECT)
+    aim = f"a gain of a quarter, going by the {counted(rates.count(), f'{data.plan.cohort} participant')} in that cell"
+    if not 0 < effect <= 100:
+        effect, aim = _USUAL_EFFECT, f"a difference of {_USUAL_EFFECT} standard deviations"
+    plan = sample_plan(1, 2, effect)
     return plan, f"For an 80% chance of finding {aim}, it needs {plan.total:,} people."
 
 
@@ -91,9 +94,8 @@ def follow_up(study: Study, cohort: str, name: str, site: str, method: str = "pa
         "learnt_from": learnt or None,
         "links": _links(data, site, method, learnt),
     }
-    editor.put(
-        (), {"name": name, "title": f"{site} as it is, and with suggestions", "sites": others, "no_worse_than": None}
-    )
+    # Participants read the title, so it must not tell them what is being tried.
+    editor.put((), {"name": name, "title": f"Finding things on {site}", "sites": others, "no_worse_than": None})
     editor.replace(("treatments",), {"as-is": arm, "suggested": arm | {"add": add}})
     for index, question in enumerate(design.questions):
         editor.put(("questions", index), {"answers": others} | ({"scored": "false"} if question.id in learnt else {}))

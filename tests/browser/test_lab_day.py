@@ -84,7 +84,7 @@ def test_a_lab_day_in_the_console_alone(serve, navlab, browser, tmp_path, axe):
 
     first, second = (sit(code, "I agree", "Start") for code in codes[:2])
     expect(first.get_by_role("heading", name="Please wait")).to_be_visible()
-    fill(console, "Start everyone (2 waiting)")
+    fill(console, "Start everyone (2 ready)")
     expect(first.get_by_text("Question 1 of 2")).to_be_visible()
     first.context.new_page().goto(f"{site.url}/contact")
     expect(console.get_by_role("row", name="P001").first).to_contain_text(

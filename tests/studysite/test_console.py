@@ -1,4 +1,5 @@
 import re
+import time
 from datetime import timedelta
 
 import pytest
@@ -13,10 +14,11 @@ from studysite.console import urls
 from studysite.design.loading import Document
 from studysite.design.starters import STARTERS
 from studysite.jobs import leases
+from studysite.jobs.running import run
 from studysite.studies.accounts import add_account, link_key
 from studysite.studies.catalogue import find_study, load_study
 from studysite.studies.drafts import problems_in
-from studysite.studies.models import Job, Study
+from studysite.studies.models import Job, Server, Study
 from tests.support.console import opened, signed_in
 from tests.support.crawls import crawl
 from tests.support.needs import ROOT
@@ -111,7 +113,8 @@ def test_edits_in_forms_reach_the_file(client):
     assert design.tasks["py"]["json"].text.startswith("In the CPython") and not design.sites["py"].search
     assert (design.strata.choices, design.payment.flat, design.asks_ease) == (("007", "no"), 7, True)
     assert "changed elsewhere" in submit(client, f"{base}settings/", title="Late", revision="old").text
-    assert "expected a time with its unit" in submit(client, f"{base}settings/", time_limit="soon").text
+    again = submit(client, f"{base}settings/", time_limit="soon")
+    assert again.request["PATH_INFO"] == f"{base}settings/" and "Time limit: expected a time with" in again.text
     assert find_study("manuals").design.time_limit == 2700 and "soon" in find_study("manuals").draft
 
 
@@ -132,6 +135,30 @@ def test_a_template_lacks_only_its_sites_and_answers(client, kind):
         }
         submit(client, f"{base}questions/{place}", **answers)
     assert len(find_study("mine").design.cells) == {"thesis": 9, "ab": 2, "benchmark": 1}[kind]
+
+
+def test_a_sites_home_page_and_search_rules_come_from_its_crawl(client, serve):
+    site = serve({"/": page(body="<form action=/find><input type=search name=words></form>")})
+    crawl(site.url, "ours")
+    client.post("/console/new-study", {"name": "mine", "start": "thesis"})
+    base = "/console/studies/mine/design/"
+    assert "Home page: this is still to be given." in client.get(base).text
+    assert "Choose one first" in submit(client, f"{base}sites/0", action="propose").text
+    assert "come from the crawl" in submit(client, f"{base}sites/0", crawl="ours", action="propose").text
+    search = {"urls": [r"^/find(\?|$)"], "hide": ['form:has(input[name="words"])']}
+    entry = next(iter(Document(Study.objects.get().source).data["sites"].values()))
+    assert (entry["home"], entry["search"]) == (f"{site.url}/", search)
+
+
+def test_a_preflight_of_an_earlier_design_is_not_shown_as_passed(lab, client):
+    study, found = lab().study, [{"level": "ok", "subject": "a", "message": "It loads."}]
+    Job.objects.create(
+        kind="preflight", subject="study", state="done", result={"version": study.version_id, "findings": found}
+    )
+    assert "No fault was found" in client.get("/console/studies/study/preflight").text
+    submit(client, "/console/studies/study/design/questions/0", **{"answers-a-pages": "/moved"})
+    shown = client.get("/console/studies/study/preflight").text
+    assert "The design has changed" in shown and "No fault was found" not in shown
 
 
 def test_a_key_is_corrected_after_a_preview(lab, client):
@@ -201,6 +228,14 @@ def test_a_job_that_keeps_killing_its_worker_fails(db):
         Job.objects.update(beat_at=timezone.now() - timedelta(hours=1))
         leases.recover()
     assert Job.objects.get().state == "failed"
+
+
+def test_a_simulation_in_the_background_gives_way_to_real_participants(lab, client):
+    lab().start()
+    Server.objects.update_or_create(pk=1, defaults={"proxy_port": 1, "beat": time.time()})
+    client.post("/console/studies/study/simulate", {"participants": 5})
+    run(Job.objects.get(kind="simulation").pk)
+    assert "Real participants are at work" in client.get("/console/studies/study/").text
 
 
 def test_a_report_is_kept_until_the_data_changes(lab, client):

@@ -4,9 +4,11 @@ from analysis.paths import attempts
 from analysis.report import build_report
 from analysis.results import additions, analyse
 from studysite.design.editing import Editor
+from studysite.jobs.running import run
 from studysite.simulation.running import simulate
 from studysite.studies.catalogue import load_study
 from studysite.studies.follow_up import METHODS, follow_up
+from studysite.studies.models import Job
 from studysite.studies.regrading import regrade
 from studysite.studies.tables import dataset
 from tests.support.console import opened, signed_in
@@ -100,9 +102,11 @@ def test_a_follow_up_tries_what_was_learnt_from_other_questions(study, method):
     assert "Click-through" in build_report(data).html()
 
 
-def test_one_action_in_the_console_makes_the_follow_up(study):
-    simulate(study, 24)
+def test_the_console_simulates_and_one_action_makes_the_follow_up(study):
     client, url = signed_in(), "/console/studies/study/suggestions/simulated"
+    assert "Simulating" in client.post("/console/studies/study/simulate", {"participants": 24}, follow=True).text
+    run(Job.objects.get(kind="simulation").pk)
+    assert "24 simulated participants" in client.get("/console/studies/study/").text
     assert "It would have saved" in opened(client, url).text
     made = client.post(url, {"name": "next", "site": "deep", "method": "paths"}, follow=True)
     assert "Made the follow-up study" in made.text and "people in all" in made.text

@@ -22,11 +22,11 @@ def _settings(data: Any) -> list[Entry]:
     skipped = {"include": "Counts", "exclude": "Is left out, as in the thesis"}
     texts, pay, balance, tests = "What participants read", "Payment", "Assignment", "Analysis"
     return [
-        Entry("title", "Title"),
         Entry("time_limit", "Time limit", "For all the questions together, such as 45m."),
         Choice("order", "Order of the questions", choices=orders),
         Entry("time_zone", "The lab's time zone", "Such as Europe/London. Empty means the server's."),
         Lines("search_engines", "Web search engines", "Offered in whole-web treatments. One address a line."),
+        Entry("title", "Title", "On their cards and pages, so it should not say what is being compared.", texts),
         Choice("language", "Language", "", texts, choices={"en": "English", "de": "German (machine-translated)"}),
         Prose("consent", "Consent", "Markdown. Participants must accept it first.", texts),
         Prose("instructions", "Instructions", "Markdown. Shown before the clock starts.", texts),
@@ -48,12 +48,12 @@ def _site(data: Any) -> list[Entry]:
     search = "The site's own search"
     crawls = {"": "None yet"} | {name: name for name in all_crawl_names()}
     return [
-        Entry("home", "Home page"),
+        Entry("home", "Home page", "If this is left empty, it is the crawl's."),
         Choice("crawl", "Crawl", "It gives the shortest paths and the structure.", choices=crawls),
         Lines("domains", "Other hosts of the site", "One a line, such as *.example.org."),
         Pairs("words", "Words", "One a line, such as “country: France”, which fills {country} in questions."),
         PairsOfLists("host_groups", "Other sources of answers", "For the report, such as “government: *.gov.uk”."),
-        Lines("search.urls", "Its addresses", "Regular expressions, one a line. A preflight proposes them.", search),
+        Lines("search.urls", "Its addresses", "Regular expressions, one a line.", search),
         Lines("search.resources", "Its index files", "For a search that runs in the page. One a line.", search),
         Lines("search.hide", "Its boxes", "CSS selectors of what to hide, one a line.", search),
         NoSearch("search", "This site has no search of its own", "", search),

@@ -11,13 +11,14 @@ from analysis.words import counted
 from crawler.errors import UserError
 from studysite.console.access import posted, researchers, study_named
 from studysite.console.editor.entries import PartForm
+from studysite.console.editor.from_crawl import propose_search_rules, take_home_page
 from studysite.console.editor.parts import ENTRIES, NAMED, NOUNS, sites_in
+from studysite.console.editor.problems import about
 from studysite.console.files import download, uploaded
-from studysite.design.checks import Place, doubts
+from studysite.design.checks import doubts
 from studysite.design.editing import Editor, part
 from studysite.design.importing import read_questions
-from studysite.design.loading import Document, Problem, parse
-from studysite.design.values import fold
+from studysite.design.loading import Document, parse
 from studysite.studies import regrading
 from studysite.studies.drafts import problems_in, revision, save_draft
 from studysite.studies.models import Study
@@ -32,25 +33,10 @@ def _members(data: Any, kind: str) -> list[tuple[Any, Any]]:
     return list(enumerate(given)) if isinstance(given, list) else []
 
 
-def _about(problems: list[Problem], kind: str, key: str | int | None = None) -> list[str]:
-    def is_here(place: Place) -> bool:
-        top = fold(place[0]) if place else ""
-        if kind == "settings":
-            return top not in NOUNS
-        return top == kind and place[1:2] == (() if key is None else (key,))
-
-    skipped = 0 if kind == "settings" else 2
-    return [
-        f"{' › '.join(map(str, found.place[skipped:]))}: {found.message}".removeprefix(": ")
-        for found in problems
-        if is_here(found.place)
-    ]
-
-
-def _save(request: HttpRequest, study: Study, source: str) -> HttpResponseBase:
+def _save(request: HttpRequest, study: Study, source: str, said: str = "Saved.") -> HttpResponseBase:
     if dropped := save_draft(study, source, posted(request, "revision")):
         messages.warning(request, f"Removed {counted(dropped, 'simulated participant')} of the earlier design.")
-    messages.success(request, "Saved.")
+    messages.success(request, said)
     return redirect("console:design", study.name)
 
 
@@ -60,29 +46,34 @@ def outline(request: HttpRequest, name: str) -> HttpResponseBase:
     document, problems = Document(study.source), problems_in(study.source)
     design = None if problems else parse(study.source)
     warnings = document.locate([*doubts(design), *crawl_warnings(design)]) if design else []
+    entries = {kind: make(document.data) for kind, make in ENTRIES.items()}
+
+    def member(kind: str, place: int, key: Any, value: Any) -> dict[str, Any]:
+        sites = design.tasks.items() if design and kind == "questions" else ()
+        return {
+            "place": place,
+            "name": key if kind in NAMED else part(value, "id") or str(part(value, "use") or "").upper(),
+            "words": part(value, "text") or part(value, "home") or "",
+            "treatment": design.treatments.get(key) if design and kind == "treatments" else None,
+            "tasks": [(site, list(tasks.values())[place]) for site, tasks in sites],
+            "problems": about(problems, entries[kind], kind, key),
+            "warnings": about(warnings, entries[kind], kind, key),
+        }
+
     lists = [
         {
             "kind": kind,
             "noun": noun,
             "is_ordered": kind not in NAMED,
-            "problems": _about(problems + warnings, kind),
-            "members": [
-                {
-                    "place": place,
-                    "name": key if kind in NAMED else part(value, "id") or str(part(value, "use") or "").upper(),
-                    "words": part(value, "text") or part(value, "home") or "",
-                    "treatment": design.treatments.get(key) if design and kind == "treatments" else None,
-                    "problems": _about(problems, kind, key),
-                    "warnings": _about(warnings, kind, key),
-                }
-                for place, (key, value) in enumerate(_members(document.data, kind))
-            ],
+            "problems": about(problems + warnings, [], kind),
+            "members": [member(kind, place, *pair) for place, pair in enumerate(_members(document.data, kind))],
         }
         for kind, noun in NOUNS.items()
     ]
     context = {"study": study, "revision": revision(study), "lists": lists, "problems": problems}
     context |= {"settings": {key: part(document.data, key) for key in ("title", "time_limit", "order")}}
-    return render(request, "console/design.html", context | {"settings_problems": _about(problems, "settings")})
+    context |= {"settings_problems": about(problems, entries["settings"], "settings")}
+    return render(request, "console/design.html", context)
 
 
 def _key_at(editor: Editor, kind: str, place: int) -> Any:
@@ -106,6 +97,26 @@ def _name(editor: Editor, kind: str, old: str | None, new: str) -> None:
         editor.put(("no_worse_than", "baseline"), new)
 
 
+def _write(request: HttpRequest, study: Study, editor: Editor, form: PartForm, kind: str, key: Any) -> HttpResponseBase:
+    """Saves the form, and shows it again if there is more to do in it. With no key, it is a new part's."""
+    if kind in NAMED:
+        _name(editor, kind, key, posted(request, "name"))
+        key = posted(request, "name")
+    elif key is None and kind != "settings":
+        editor.append((kind,), {})
+        key = len(_members(editor.data, kind)) - 1
+    form.write(editor, () if kind == "settings" else (kind, key))
+    advice = ""
+    if kind == "sites":
+        take_home_page(editor, key)
+        advice = propose_search_rules(editor, key) if posted(request, "action") == "propose" else ""
+    to_outline = _save(request, study, editor.source, f"Saved. {advice}".strip())
+    if not advice and not about(problems_in(editor.source), form.entries, kind, key):
+        return to_outline
+    places = [place for place, (other, _) in enumerate(_members(editor.data, kind)) if other == key]
+    return redirect("console:edit", study.name, kind, *places)
+
+
 @researchers
 def edit(request: HttpRequest, name: str, kind: str, place: int | None = None) -> HttpResponseBase:
     """Without a place, adds a new one of this kind."""
@@ -119,14 +130,7 @@ def edit(request: HttpRequest, name: str, kind: str, place: int | None = None) -
     label = posted(request, "name") if request.POST else key or ""
     if form.is_valid():
         try:
-            if kind in NAMED:
-                _name(editor, kind, key, label)
-            elif key is None and kind != "settings":
-                editor.append((kind,), {})
-            last = len(_members(editor.data, kind)) - 1
-            where: Place = (kind, label if kind in NAMED else last if key is None else key)
-            form.write(editor, () if kind == "settings" else where)
-            return _save(request, study, editor.source)
+            return _write(request, study, editor, form, kind, key)
         except UserError as error:
             form.add_error(None, str(error))
     is_new = key is None and kind != "settings"
@@ -134,10 +138,11 @@ def edit(request: HttpRequest, name: str, kind: str, place: int | None = None) -
         "study": study,
         "form": form,
         "heading": f"{'Add a' if is_new else 'Edit the'} {NOUNS.get(kind, kind)}",
+        "kind": kind,
         "is_named": kind in NAMED,
         "label": label,
         "revision": posted(request, "revision") or revision(study),
-        "problems": [] if is_new else _about(problems_in(study.source), kind, key),
+        "problems": [] if is_new else about(problems_in(study.source), form.entries, kind, key),
     }
     return render(request, "console/part.html", context)
 
@@ -166,9 +171,10 @@ def import_questions(request: HttpRequest, name: str) -> HttpResponseBase:
         editor.put(("questions",), [])
     taken = {str(part(question, "id")) for _, question in _members(editor.data, "questions")}
     with uploaded(request) as path:
-        for question in read_questions(path, sites_in(editor.data), taken):
-            editor.append(("questions",), question)
-    return _save(request, study, editor.source)
+        questions = read_questions(path, sites_in(editor.data), taken)
+    for question in questions:
+        editor.append(("questions",), question)
+    return _save(request, study, editor.source, f"Imported {counted(len(questions), 'question')}.")
 
 
 @researchers
@@ -178,7 +184,7 @@ def study_file(request: HttpRequest, name: str) -> HttpResponseBase:
         return download(f"{name}.yaml", study.source, "application/yaml; charset=utf-8")
     source, error = posted(request, "source") + "\n" if request.POST else study.source, None
     if posted(request, "action") == "discard" and study.version:
-        source = study.version.source
+        return _save(request, study, study.version.source, "The changes were discarded.")
     if request.POST:
         try:
             return _save(request, study, source)

@@ -1,6 +1,6 @@
 # Two versions of one site. Give each its address, and replace the questions with your own.
 name: new
-title: The present site against the new one
+title: Finding things on our site
 time_limit: 30m
 order: latin
 consent: |

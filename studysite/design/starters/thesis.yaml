@@ -1,6 +1,6 @@
 # Three sites in three treatments, as in Petříček (2007). Give each site its address and each question its answers.
 name: new
-title: Finding things on three foreign ministries' sites
+title: Finding things on a foreign ministry's site
 time_limit: 45m
 payment: {currency: GBP, flat: 5.00, per_correct: 0.50}
 consent: |

@@ -1,0 +1,26 @@
+"""Filling in a site from its crawl."""
+
+from crawler.errors import UserError
+from studysite.design.editing import Editor, part
+from studysite.studies.shelf import open_crawl
+
+
+def take_home_page(editor: Editor, site: str) -> None:
+    if (name := part(editor.data, "sites", site, "crawl")) and not part(editor.data, "sites", site, "home"):
+        with open_crawl(name) as crawl:
+            editor.put(("sites", site, "home"), crawl.spec.url)
+
+
+def propose_search_rules(editor: Editor, site: str) -> str:
+    """Gives what the researcher should be told."""
+    from studysite.preflight.search_rules import rules_for
+
+    if not (name := part(editor.data, "sites", site, "crawl")):
+        raise UserError("Search rules are proposed from the site's crawl. Choose one first.")
+    with open_crawl(name) as crawl:
+        crawl.require_graph()
+        forms, leading_away = crawl.search_forms(), crawl.search_forms(in_page=False)
+    if not forms:
+        return "The crawl holds no search form. If the site has no search, tick the last box below."
+    editor.put(("sites", site, "search"), rules_for(forms, [form for form in forms if form not in leading_away]))
+    return "The search rules below come from the crawl's forms. A preflight checks them against the live site."
