@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice, tee
@@ -147,7 +148,7 @@ def _separator(lines: list[str], is_header: HeaderTest, is_csv: bool) -> str:
 
 def column_key(name: str) -> str:
     """`Success rate`, `success_rate` and `SUCCESS-RATE` are one column."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def read_columns(

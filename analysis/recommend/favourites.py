@@ -41,6 +41,8 @@ def _columns(path: Path, cells: list[str], first: re.Pattern[str]) -> tuple[int,
     ones = [place for place, key in enumerate(keys) if first.fullmatch(key)][:1]
     others = [place for place, key in enumerate(keys) if place not in ones and not _EXTRA.fullmatch(key)]
     named = [place for place in others if _ITEM.fullmatch(keys[place]) or _OTHER.fullmatch(keys[place])]
+    if ones and not others and any(keys[place] for place in range(len(keys)) if place not in ones):
+        raise _unclear(path, cells)  # Such as users with their weights, and no items.
     if not ones or not others or (not named and any(keys[place][-1].isdigit() for place in [*ones, *others])):
         return None
     if len(named or others) > 1:

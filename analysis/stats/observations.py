@@ -1,5 +1,6 @@
 """Reading anyone's table for `compare`."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +14,11 @@ from crawler.errors import UserError
 
 _LARGEST = 1e100
 _NO_LEVEL = ("", "na", "n/a", "#n/a", "nan")
+
+
+def _level_key(spelling: str) -> str:
+    """Letter case, spacing, the way in which an accent is stored and a closing full stop make no new group."""
+    return " ".join(unicodedata.normalize("NFKC", spelling).casefold().split()).removesuffix(".")
 
 
 def read_observations(path: Path, outcome: str, factors: Sequence[str]) -> tuple[pd.DataFrame, int, list[str]]:
@@ -39,7 +45,7 @@ def read_observations(path: Path, outcome: str, factors: Sequence[str]) -> tuple
     for factor in factors:
         usual: dict[str, str] = {}
         meant = {
-            spelling: usual.setdefault(" ".join(spelling.casefold().split()), spelling)
+            spelling: usual.setdefault(_level_key(spelling), spelling)
             for spelling, _ in Counter(table[factor]).most_common()
         }
         notes += [f"In {factor}, {typed} is read as {level}." for typed, level in meant.items() if typed != level]

@@ -139,6 +139,9 @@ def test_unknown_columns_are_never_guessed(tmp_path):
     (tmp_path / "a.csv").write_text("n,who,what\n1,2,3\n")
     with pytest.raises(UserError, match="among: n, who, what"):
         read_pairs(tmp_path / "a.csv")
+    (tmp_path / "a.csv").write_text("user,weight\nann,3\n")
+    with pytest.raises(UserError, match="among: user, weight"):
+        read_pairs(tmp_path / "a.csv")
     (tmp_path / "a.csv").write_text("user3,user4\nuser1,user2\n")
     assert len(read_pairs(tmp_path / "a.csv")) == 2
 

@@ -128,6 +128,7 @@ CLEAN = [[0.5, "Zürich"], [1250.25, "Zürich"], [3.0, "Bern"]]
         ("Site\tRate\nZürich\t0,5\nZürich\t1 250,25\nBern\t3\nBern\tNA\n", "utf-16"),
         ('rate,site,note\n0.5,Zürich,"two\nlines"\n1250.25,"Zürich" ,"Fine" she said\n3,Bern,5" disk\n', "utf-8"),
         ('"rate"\t"site"\n"1"\t0.5\t"Zürich"\n"2"\t1250.25\t"Zürich"\n"5"\t3\t"Bern"\n', "utf-8"),
+        ("rate,site\n0.5,Zürich\n1250.25,Zu\u0308rich.\n3,Bern\n", "utf-8"),
         ('sep=,\nrate,site\n"0,5",Zürich\n"1250,25",Zürich\n3,Bern\n', "utf-8-sig"),
     ],
 )
