@@ -3,6 +3,7 @@ import io
 import re
 import subprocess
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,14 @@ from python_calamine import CalamineWorkbook
 from selectolax.lexbor import LexborHTMLParser
 
 from analysis.dataset import read_export
+from analysis.graph import SiteGraph
+from analysis.paths import Step, clicks_to, measure_walk
+from analysis.paths.attempts import Goal
 from analysis.replication import write_export
 from analysis.report import build_report
+from analysis.report.path_picture import drawn_graph
 from analysis.results import analyse, people, ranks, searching
-from analysis.results.questions import completion, trouble_spots
+from analysis.results.questions import answers_given, completion, paths, trouble_spots
 from analysis.safecsv import write_csv
 from analysis.scores import sus_scores
 from analysis.tables import read_columns
@@ -71,6 +76,23 @@ def test_the_tables_hold_what_was_planted():
     assert trouble_spots(results)[["site", "people"]].values.tolist() == [["slow", 16]]
     assert results.attempts["unviewed_evidence"].sum() == 12 and results.attempts["fault"].sum() == 1
     assert dict(people.flow(results.data).values)["Excluded"] == 1
+
+
+def test_wrong_answers_are_counted_as_they_were_given():
+    rows = [("wrong", "5", "/a"), ("wrong", "5", "/b"), ("wrong", "", "/cited"), ("correct", "7", "/a")]
+    tried = pd.DataFrame(rows, columns=["outcome", "answer", "evidence_url"]).assign(site="a")
+    assert answers_given(tried).values.tolist() == [["a", "5", 2], ["a", "/cited", 1]]
+
+
+def test_the_picture_follows_the_shortest_path_that_people_took_and_going_home_is_no_first_click():
+    labels = ["home", "index", "part", "chapter", "answer", "earlier"]
+    graph = SiteGraph.from_links(labels, [0, 0, 1, 2, 2, 3, 5], [1, 2, 4, 4, 3, 4, 0])
+    goal = Goal(frozenset(["answer"]), graph, clicks_to(graph.links, [4]))
+    steps = [Step(*move, "link") for move in pairwise(["earlier", "home", "part", "chapter", "answer"])]
+    tried = pd.DataFrame({"walk": [measure_walk("earlier", steps, goal.distance)], "queries": [[]]})
+    found = paths(tried, goal, "home")
+    assert (found.shortest, found.first_clicks) == (["home", "part", "answer"], {"part": 1})
+    assert drawn_graph(found).edges["chapter", "answer"]["people"] == 1
 
 
 def test_guessers_are_flagged_and_a_changed_verdict_is_prominent():
