@@ -80,20 +80,24 @@ class _Browser:
     def see(self, event: Event) -> None:
         tab = self._tab_of(event)
         if event.kind == "lookup":
-            return self._look_up(tab, event)
+            self._look_up(tab, event)
+        else:
+            self._move(tab, event)
+
+    def _move(self, tab: _Tab, event: Event) -> None:
         before, tab.last_kind = tab.last_kind, event.kind
         if event.kind in ("leave", "click", "focus"):
-            return None
+            return
         how = tab.go_to(event.entry or event.url, event.kind) if event.tab else event.kind
         last = tab.last
         stays = last is not None and last.event.url == event.url
         if stays and event.kind in ("route", "replace", "within"):
-            return None  # Only the fragment changed.
+            return  # Only the fragment changed.
         if last and _replaces(last, event, before):
             last.event, event.at = event, last.at
             last.how = "search" if event.search and last.how not in ("back", "forward") else last.how
             self._urls.add(event.url)
-            return None
+            return
         how = {"replace": "route", "redirect": "link"}.get(how, how)
         if how == "typed" and before == "click":
             how = "link"
