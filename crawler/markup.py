@@ -149,7 +149,9 @@ def _parse(text: str, is_xml: bool) -> LexborHTMLParser:
         text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
     tree = LexborHTMLParser(text, scripting=True, options=LexborDocumentOptions.WO_EVENTS)
     for _ in range(_MOST_SHADOW_NESTING if "shadowrootmode" in text else 0):
-        for template in tree.css("template[shadowrootmode]"):
+        if not (templates := tree.css("template[shadowrootmode]")):
+            break
+        for template in templates:
             template.insert_before(tree.create_node("span"))
             assert template.prev is not None
             template.prev.inner_html = template.template_fragments()[0].html or ""

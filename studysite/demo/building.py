@@ -44,11 +44,12 @@ def open_web() -> DemoWeb:
     """The crawls hold the sites' ports, so every later start needs the same ones."""
     kept = data_folder("demo") / "ports.json"
     if kept.exists():
+        ports = json.loads(kept.read_text())
         try:
-            sockets = {name: listen("127.0.0.1", port) for name, port in json.loads(kept.read_text()).items()}
+            sockets = {name: listen("127.0.0.1", port) for name, port in ports.items()}
         except UserError as error:
-            ports = joined(map(str, json.loads(kept.read_text()).values()))
-            raise UserError(f"The demo's sites need the ports {ports}. Is another demo running?") from error
+            needed = joined(map(str, ports.values()))
+            raise UserError(f"The demo's sites need the ports {needed}. Is another demo running?") from error
     else:
         has_crawl = any(crawl_path(f"demo-{name}").exists() for name in NAMES)
         if has_crawl or Study.objects.filter(name__in=(STUDY, FOLLOW_UP)).exists():

@@ -45,6 +45,10 @@ def _lacks_proxy(request: HttpRequest, seat: Seat) -> bool:
     return is_browser and not seat.uses_proxy
 
 
+def _may_lack_proxy(participant: Participant | None) -> bool:
+    return participant is not None and (participant.is_over or participant.session.name == PREVIEW_SESSION)
+
+
 def page(request: HttpRequest) -> HttpResponse:
     seat, now = seat_of(request), moment()
     if seat is None or seat.code is None or seat.is_revoked or "code" in request.POST:
@@ -59,10 +63,9 @@ def page(request: HttpRequest) -> HttpResponse:
     design = participant.design if participant else code.session.study.design
     step = str(request.POST.get("step", ""))
     posted = request.POST if step == (participant.step if participant else "consent") else QueryDict()
-    may_lack_proxy = participant and (participant.is_over or code.session.name == PREVIEW_SESSION)
     with translation.override(design.language):
         shown: steps.Page | None
-        if _lacks_proxy(request, seat) and not may_lack_proxy:
+        if _lacks_proxy(request, seat) and not _may_lack_proxy(participant):
             shown = steps.Page("no_proxy", {"server": Server.objects.first(), "user": PROXY_USER, "token": seat.token})
         elif step and not posted:
             # A stale form changes nothing, unless it holds what was chosen as the deadline came.

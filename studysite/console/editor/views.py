@@ -49,13 +49,15 @@ def outline(request: HttpRequest, name: str) -> HttpResponseBase:
     entries = {kind: make(document.data) for kind, make in ENTRIES.items()}
 
     def member(kind: str, place: int, key: Any, value: Any) -> dict[str, Any]:
-        sites = design.tasks.items() if design and kind == "questions" else ()
+        tasks = []
+        if design and kind == "questions":
+            tasks = [(site, own[design.questions[place].id]) for site, own in design.tasks.items()]
         return {
             "place": place,
             "name": key if kind in NAMED else part(value, "id") or str(part(value, "use") or "").upper(),
             "words": part(value, "text") or part(value, "home") or "",
             "treatment": design.treatments.get(key) if design and kind == "treatments" else None,
-            "tasks": [(site, list(tasks.values())[place]) for site, tasks in sites],
+            "tasks": tasks,
             "problems": about(problems, entries[kind], kind, key),
             "warnings": about(warnings, entries[kind], kind, key),
         }
