@@ -226,7 +226,13 @@ def _ease_by_users(train: Matrix, penalty: float) -> Scorer:
     diagonal = 1 - np.concatenate(explained)
 
     def score(known: Matrix, users: Users) -> Scores:
+        # The product is known @ items @ inverse. Begun from the left, it would repeat an item's work for each fan.
+        by_item = known.tocsc()
+        liked = np.unique(known.indices)
+        neighbours = np.zeros((known.shape[0], train.shape[0]))
+        for block in np.array_split(liked, len(liked) // _ROWS_A_BLOCK + 1):
+            neighbours += by_item[:, block] @ (items[block] @ inverse)
         given = known.toarray()
-        return given - (given - known @ items @ inverse @ train) / diagonal
+        return given - (given - neighbours @ train) / diagonal
 
     return score
