@@ -73,6 +73,12 @@ def sorted_levels(table: pd.DataFrame, factors: Sequence[str]) -> Levels:
     return {factor: sorted(table[factor].unique(), key=_natural) for factor in factors}
 
 
+def _all_levels(table: pd.DataFrame, factors: Sequence[str], given: Levels) -> Levels:
+    """Return each of the `factors`, in their order, with its `given` levels and then any others in `table`."""
+    found = sorted_levels(table, factors)
+    return {factor: list(dict.fromkeys([*map(str, given.get(factor, ())), *found[factor]])) for factor in factors}
+
+
 def compare(
     table: pd.DataFrame,
     outcome: str,
@@ -83,7 +89,7 @@ def compare(
 ) -> Comparison:
     """Return cell means, Welch, Tukey-Kramer, Games-Howell and type II ANOVA, from one row for each participant.
 
-    `correction` is bonferroni or holm. `levels` gives each factor's levels in order; by default they are sorted.
+    `correction` is bonferroni or holm. `levels` gives each factor's levels in order; any others are sorted.
     If `repeats` names factors within people, the table has a row for each participant and cell. Those factors then
     get paired tests, and the ANOVA is mixed.
 
@@ -93,7 +99,7 @@ def compare(
     0  B  A   5.0  0.032
     """
     table = table.dropna(subset=[outcome, *factors]).astype(dict.fromkeys(factors, str))
-    levels = levels or sorted_levels(table, factors)
+    levels = _all_levels(table, factors, levels or {})
     count = math.prod(map(len, levels.values()))
     if count > MAX_CELLS:
         raise UserError(f"{joined(factors)} make {count:,} cells, and navlab compares up to {MAX_CELLS}.")

@@ -6,6 +6,7 @@ import pytest
 
 from analysis.stats import compare
 from analysis.stats.anova import anova, anova_within
+from analysis.stats.paired import Repeats
 from analysis.stats.pairs import no_worse_than
 from analysis.stats.shares import correlation, fisher_pairs
 from tests.support.needs import ROOT
@@ -74,3 +75,15 @@ def test_every_statistic_is_pinned_to_r(kind):
 def test_what_cannot_be_computed_is_said_and_never_made_up(rows, tests, note):
     found = compare(pd.DataFrame(rows, columns=[*FACTORS, "rate"]), "rate", FACTORS).to_json()
     assert len(found["welch"]) == tests and note in json.dumps(found, allow_nan=False)
+
+
+@pytest.mark.parametrize(
+    "levels", [{"dose": ["1", "2"], "site": ["A", "B"]}, {"site": ["A"]}, {"site": ["A", "B"], "dose": [1, 2]}]
+)
+def test_the_way_in_which_levels_are_given_changes_no_test(levels):
+    table = pd.DataFrame({"person": list("aabbccddeeff"), "site": list("AB" * 6), "dose": [1] * 6 + [2] * 6})
+    table["score"] = [3, 5, 4, 7, 8, 9, 2, 6, 5, 6, 9, 14]
+    repeats = Repeats("person", ["site"])
+    expected = compare(table, "score", ["site", "dose"], repeats=repeats)
+    assert (len(expected.paired), len(expected.welch)) == (2, 2)
+    assert compare(table, "score", ["site", "dose"], levels=levels, repeats=repeats).to_json() == expected.to_json()
