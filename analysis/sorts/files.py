@@ -8,7 +8,7 @@ from typing import NamedTuple
 from analysis.sorts.deck import MAX_CARDS, MIN_CARDS
 from analysis.sorts.sort import CardSort, Listing
 from analysis.sorts.spelling import name_key
-from analysis.tables import Table, column_key, is_marker, read_columns, read_table
+from analysis.tables import TRUTHS, Table, column_key, is_marker, read_columns, read_table
 from analysis.trees.result_files import LEFT_OUT
 from analysis.trees.tree import label_key, tidy_label
 from analysis.words import counted, joined
@@ -32,7 +32,7 @@ _HEADINGS = {
     "cohort": "cohort",
 }
 _KEYS = {name: [column_key(heading) for heading in headings.split(", ")] for name, headings in _HEADINGS.items()}
-_UNFINISHED = (*LEFT_OUT, "no", "false", "unfinished")
+_UNFINISHED = (*LEFT_OUT, "no", "unfinished")
 _UNSORTED = ("unsorted", "unsortedcards", "notsorted")
 
 
@@ -74,14 +74,14 @@ def _open(path: Path) -> Table:
     except UserError as refusal:
         advice = "A sort has a row for each participant and card, with the columns participant, card and group."
         raise UserError(f"{refusal} {advice}") from None
-    return Table(path, table.header, [column_key(cell) for cell in table.header.cells], table.rows)
+    return Table(path, table.header, table.header.column_keys, table.rows)
 
 
 def _records(table: Table, places: Mapping[str, int | None]) -> Iterator[_Record]:
     for count, row in enumerate(table.rows):
         if count == MAX_ROWS:
             raise UserError(f"{table.path} has more than the {MAX_ROWS:,} rows that navlab reads of a card sort.")
-        yield _Record(row.line, *("" if place is None else row.cell(place) for place in places.values()))
+        yield _Record(row.line, *map(row.cell, places.values()))
 
 
 def _of_question(path: Path, records: list[_Record], question: str) -> list[_Record]:
@@ -113,6 +113,15 @@ def _check_no_repeats(path: Path, records: Iterable[_Record]) -> None:
         seen.add(key)
 
 
+def _finished(records: list[_Record], heading: str) -> list[_Record]:
+    """Return the records less those that the column with this `heading` marks as unfinished."""
+    words = {*_UNFINISHED, *(word for word, is_true in TRUTHS.items() if not is_true)}
+    if column_key(heading) == "status":
+        words.remove("0")  # There it is a code, which Qualtrics gives an ordinary response.
+    unfinished = {status for status in {record.status for record in records} if column_key(status) in words}
+    return [record for record in records if record.status not in unfinished]
+
+
 def _card_labels(records: Iterable[_Record]) -> dict[str, str]:
     """Return the label of each card as it is written. Spellings are one card, unless somebody was given both."""
     sorters = defaultdict(set)
@@ -134,15 +143,15 @@ def _lists(records: list[_Record], has_participants: bool) -> CardSort:
     cards = sorted(set(labels.values()))
     numbers = {card: number for number, card in enumerate(cards)}
     tidy = {name: tidy_label(name) for name in {record.group for record in records}}
-    is_unsorted = {name: is_marker(name) or column_key(name) in _UNSORTED for name in tidy}
+    is_unsorted = {name: column_key(name) in _UNSORTED for name in tidy}
+    lacks_name = {name: is_marker(name) for name in tidy}
     members = defaultdict(set)
     spellings: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
     descriptions = {}
     for record in records:
         # A group with a number is one even if it has no name.
-        if not is_unsorted[record.group] or (
-            not is_marker(record.number) and column_key(record.group) not in _UNSORTED
-        ):
+        is_nameless = lacks_name[record.group] and is_marker(record.number)
+        if not is_nameless and not is_unsorted[record.group]:
             name = tidy[record.group]
             # One person's "Pets" and "pets" are one group, unless they have different numbers.
             key = (record.participant, name_key(name) if has_participants else name, record.number)
@@ -193,8 +202,7 @@ def read_sort(path: Path, question: str = "", as_lists: bool = False) -> Importe
     _check(path, records, has_participants)
     if not has_participants:
         _check_no_repeats(path, records)
-    statuses = {status for status in {record.status for record in records} if column_key(status) in _UNFINISHED}
-    sort = _lists([record for record in records if record.status not in statuses], has_participants)
+    sort = _lists(_finished(records, heading=table.header.cell(places["status"])), has_participants)
     if not sort.lists or len(sort.cards) < MIN_CARDS:
         raise UserError(f"{path} holds no finished sort of two cards or more.")
     most = MAX_CARDS if has_participants and not as_lists else MAX_MEMBERS

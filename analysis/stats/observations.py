@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from analysis.export.sheets import TRUTHS
 from analysis.stats import survey_tools
 from analysis.stats.people import check_people, names_by_line, people_columns, spelling_key
 from analysis.stats.summary_rows import Observed, find_summaries
-from analysis.tables import Row, column_key, read_table
+from analysis.tables import TRUTHS, Row, column_key, read_table
 from analysis.tables.numerals import read_numbers
 from analysis.words import counted, joined, noun
 from crawler.errors import UserError

@@ -23,6 +23,10 @@ _MARKER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# A spreadsheet writes these in its own language.
+_TRUE = ("true", "1", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro", "prawda", "pravda", "sant", "sand")
+_FALSE = ("false", "0", "falsch", "faux", "falso", "onwaar", "fałsz", "nepravda", "falskt", "falsk")
+TRUTHS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
 _WORDS_FOR_NOTHING = {"null", "none", "-", "–", "—"}
 
 
@@ -33,9 +37,21 @@ class Row(NamedTuple):
     cells: list[str]
     separator: str = ""  # none in a spreadsheet
 
-    def cell(self, index: int) -> str:
-        """Return the text in the column with this index, which is empty past the row's end."""
-        return self.cells[index] if index < len(self.cells) else ""
+    def cell(self, index: int | None) -> str:
+        """Return the text in the column with this index. It is empty past the row's end, and for the index None."""
+        if index is None or index >= len(self.cells):
+            return ""
+        return self.cells[index]
+
+    @property
+    def column_keys(self) -> list[str]:
+        """The `column_key` of each cell, by which the row is read as a header."""
+        return [column_key(cell) for cell in self.cells]
+
+    @property
+    def filled(self) -> list[str]:
+        """The cells that are not empty."""
+        return [cell for cell in self.cells if cell]
 
 
 def column_key(name: str) -> str:

@@ -7,10 +7,20 @@ from pathlib import Path
 
 from analysis.tables.cells import MAX_ROWS_ABOVE_HEADER, HeaderTest, Row, column_key, listed
 from analysis.tables.safecsv import unguard
-from analysis.tables.text import text_rows
+from analysis.tables.text import text_rows, whole_lines
 from crawler.errors import UserError
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+def is_spreadsheet(path: Path) -> bool:
+    """Return whether a file's suffix marks it as a workbook."""
+    return path.suffix.lower() in SPREADSHEETS
+
+
+def is_table_file(path: Path) -> bool:
+    """Return whether a file's suffix marks it as a table, where it might also be plain lines."""
+    return path.suffix.lower() in (".csv", ".tsv", *SPREADSHEETS)
 
 
 def read_rows(path: Path, is_header: HeaderTest, shown_in: str | None = None) -> Iterator[Row]:
@@ -19,16 +29,33 @@ def read_rows(path: Path, is_header: HeaderTest, shown_in: str | None = None) ->
     A spreadsheet's numbers have their full value, unless `shown_in` names a language: then each is as its cell
     shows it to a reader of that language.
     """
-    if path.suffix.lower() in SPREADSHEETS:
-        from analysis.tables.workbooks import sheet_rows  # Its libraries are slow to load, and text needs none.
-
-        rows = sheet_rows(path, is_header, shown_in)
-    else:
-        rows = text_rows(path, is_header)
+    rows = _sheet_rows(path, is_header, shown_in) if is_spreadsheet(path) else text_rows(path, is_header)
     for line, cells, separator in rows:
         cells = [cell and unguard(cell.strip()) for cell in cells]
         if any(cells):
             yield Row(line, cells, separator)
+
+
+def _sheet_rows(path: Path, is_header: HeaderTest, shown_in: str | None) -> Iterator[Row]:
+    from analysis.tables.workbooks import sheet_rows  # Its libraries are slow to load, and text needs none.
+
+    return sheet_rows(path, is_header, shown_in)
+
+
+def has_one_column(rows: Sequence[Row]) -> bool:
+    """Return whether these rows of a table file have only one column, which `read_column` then reads rightly.
+
+    A text with no other separator is split at its spaces, but in such a file they only stand between words.
+    """
+    return all(row.separator == " " or len(row.cells) == 1 for row in rows)
+
+
+def read_column(path: Path, shown_in: str | None = None) -> Iterator[Row]:
+    """Yield the rows of a table that has one column. No mark splits a cell, and it keeps the spaces before it."""
+    rows = _sheet_rows(path, lambda keys: False, shown_in) if is_spreadsheet(path) else whole_lines(path)
+    for row in rows:
+        if row.cell(0).strip():
+            yield Row(row.line, [unguard(row.cell(0).rstrip())])
 
 
 @dataclass(frozen=True)
@@ -65,7 +92,7 @@ def read_table(
     rows = read_rows(path, lambda keys: wanted <= set(meant(keys)), shown_in)
     above = []
     for header in islice(rows, MAX_ROWS_ABOVE_HEADER):
-        keys = meant([column_key(cell) for cell in header.cells])
+        keys = meant(header.column_keys)
         if wanted <= set(keys):
             return Table(path, header, keys, _below(path, header, rows))
         above.append(header)
@@ -79,7 +106,7 @@ def _no_header(
         return UserError(f"{path} is empty.")
 
     def missing(row: Row) -> list[str]:
-        keys = meant([column_key(cell) for cell in row.cells])
+        keys = meant(row.column_keys)
         return [name for name in names if column_key(name) not in keys]
 
     best = min(rows, key=lambda row: (len(missing(row)), row.cells.count("") - len(row.cells)))
@@ -106,6 +133,5 @@ def read_columns(
     places = [table.place(name) for name in [*names, *optional]]
     picked = []
     for row in table.rows:
-        cells = ["" if place is None else row.cell(place) for place in places]
-        picked.append(Row(row.line, cells, row.separator))
+        picked.append(row._replace(cells=[row.cell(place) for place in places]))
     return picked

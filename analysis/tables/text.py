@@ -13,6 +13,7 @@ from analysis.tables.files import read_text
 from crawler.errors import UserError
 
 _SEPARATORS = (",", ";", "\t", "|")
+_NO_SEPARATOR = "\x1f"  # The reader needs one, and nobody types this.
 _SAMPLE_LINES = 200
 # An address may hold commas in its query. One that comes before a space or another address still separates.
 _QUERY = re.compile(r"(?<=\S)\?(?:(?!https?:)\S)*(?<![,;|])")
@@ -43,6 +44,12 @@ def text_rows(path: Path, is_header: HeaderTest) -> Iterator[Row]:
     yield from chain(head, rows)
 
 
+def whole_lines(path: Path) -> Iterator[Row]:
+    """Yield every record of the file at `path` as one cell, with its indent, and without quotation marks around it."""
+    lines = io.StringIO(read_text(path), newline="")
+    return _records(path, lines, _NO_SEPARATOR)
+
+
 def _without_comment(line: str) -> str:
     """A comment becomes an empty line, so that the later lines keep their numbers."""
     return "\n" if line[0] in "#%" else line
@@ -64,7 +71,7 @@ def _records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Row]:
 
     One of several lines is read again strictly, or a stray quotation mark would swallow rows.
     """
-    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=separator != _NO_SEPARATOR)
     lines, copies = tee(lines)
     reader = read(lines)
     first = 1

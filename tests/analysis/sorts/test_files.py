@@ -102,3 +102,37 @@ def test_a_file_that_cannot_be_read_says_why(file, text, message):
 )
 def test_cards_are_read_from_lines_or_a_column(file, name, text):
     assert read_cards(file(text, name)) == ["Bins, large", "Tax"]
+
+
+@pytest.mark.parametrize("header", ["", "card\n", "Card label\n", "Our cards\n\nCard\n"])
+@pytest.mark.parametrize(("written", "card"), [("Term dates", "Term dates"), ('"Tax, rates"', "Tax, rates")])
+def test_cards_in_a_csv_of_one_column_keep_all_their_words(file, header, written, card):
+    assert read_cards(file(f"{header}Bulky items\n{written}\n")) == ["Bulky items", card]
+
+
+@pytest.mark.parametrize("mark", ",;|")
+def test_below_a_lone_heading_no_mark_cuts_a_card(file, mark):
+    assert read_cards(file(f"card\nBins{mark} glass\nParking\n")) == [f"Bins{mark} glass", "Parking"]
+
+
+@pytest.mark.slow
+def test_a_card_in_a_workbook_is_as_its_cell_shows_it(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Card"], ["Offers"], [0.2]):
+        book.active.append(row)
+    book.active["A3"].number_format = "0%"
+    book.save(tmp_path / "cards.xlsx")
+    assert read_cards(tmp_path / "cards.xlsx") == ["Offers", "20%"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "values", "finished"),
+    [
+        ("Completed", ("1", "0"), ["A"]),
+        ("complete", ("WAHR", "FALSCH"), ["A"]),
+        ("Status", ("0", "0"), ["A", "B"]),  # Qualtrics writes that for an ordinary response.
+    ],
+)
+def test_a_column_that_says_who_completed_may_hold_any_words_for_true_and_false(file, heading, values, finished):
+    rows = [f"{who},{card},All,{value}" for who, value in zip("AB", values, strict=True) for card in ("Cat", "Dog")]
+    assert read_sort(file("\n".join([f"participant,card,group,{heading}", *rows]))).sort.participants == finished

@@ -29,9 +29,22 @@ def test_tables_as_a_german_excel_saves_them(tmp_path, text):
     assert read_tree(tmp_path / "tree.csv") == TREE
 
 
-def test_a_table_of_one_column_keeps_its_labels_whole(tmp_path):
-    (tmp_path / "tree.csv").write_text("Bins and recycling\n  Bulky items\nParking\n")
-    assert read_tree(tmp_path / "tree.csv").paths[2] == "Bins and recycling > Bulky items"
+@pytest.mark.parametrize(
+    ("written", "label"),
+    [("  Bulky items", "Bulky items"), ('"  Glass, tins"', "Glass, tins"), ('"  The ""blue"" bin"', 'The "blue" bin')],
+)
+def test_a_table_of_one_column_keeps_its_labels_and_their_indents(tmp_path, written, label):
+    (tmp_path / "tree.csv").write_text(f"Bins and recycling\n{written}\nParking\n")
+    assert read_tree(tmp_path / "tree.csv").text == f"Bins and recycling\n  {label}\nParking\n"
+
+
+@pytest.mark.slow
+def test_a_workbook_of_one_column_keeps_its_indents(tmp_path):
+    book = openpyxl.Workbook()
+    for line in TREE.text.splitlines():
+        book.active.append([line])
+    book.save(tmp_path / "tree.xlsx")
+    assert read_tree(tmp_path / "tree.xlsx") == TREE
 
 
 @pytest.mark.slow
