@@ -11,7 +11,7 @@ from tests.support.sites import page
 from tests.support.studies import Client
 
 DOCS = ROOT / "docs"
-FIRST = ["tutorial", "report"]  # The other pages use what these make.
+FIRST = ["tutorial", "export"]  # The other pages use what these make.
 SEARCH = "<form role=search action=/search><input name=q></form>"
 SITE = {
     "/": page("/parking", "/about", title="Home", body=SEARCH),
@@ -80,7 +80,23 @@ def test_the_reference_is_complete():
     ] == []
 
 
+def anchors(path):
+    """The names that GitHub gives to a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", path.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_every_link_leads_somewhere():
-    pages = [ROOT / "README.md", *DOCS.glob("*.md")]
-    links = [(path.parent / link) for path in pages for link in re.findall(r"\]\((?!http)([^)#]+)", path.read_text())]
-    assert len(links) > 20 and [link for link in links if not link.exists()] == []
+    links = [
+        (path.parent / (name or path.name), anchor)
+        for path in [*ROOT.glob("*.md"), *DOCS.glob("*.md")]
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text())
+    ]
+    assert len(links) > 20
+    assert [target for target, _ in links if not target.exists()] == []
+    assert [(target.name, anchor) for target, anchor in links if anchor and anchor not in anchors(target)] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [path.name for path in DOCS.glob("*.md") if f"(docs/{path.name})" not in readme] == []
