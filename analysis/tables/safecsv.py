@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -38,22 +39,42 @@ def _cell(value: object) -> object:
     return value
 
 
-def _write(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+def _cells(rows: Iterable[Iterable[object]]) -> Iterator[Iterable[object]]:
+    return (map(_cell, row) for row in rows)
+
+
+def _column_cells(column: "pd.Series") -> Iterable[object]:
+    values: list[Any] = column.to_numpy(object, na_value=None).tolist()
+    if column.dtype.kind in "iuf":
+        return values
+    # A long column of text has few different cells.
+    return map(cache(_cell) if column.dtype == "str" else _cell, values)
+
+
+def _frame_cells(table: "pd.DataFrame") -> Iterator[Iterable[object]]:
+    return zip(*(_column_cells(column) for _, column in table.items()), strict=True)
+
+
+def _write(file: TextIO, header: Iterable[str], cells: Iterable[Iterable[object]]) -> None:
     writer = csv.writer(file)
     writer.writerow(map(_cell, header))
-    writer.writerows(map(_cell, row) for row in rows)
+    writer.writerows(cells)
+
+
+def _open(path: Path) -> TextIO:
+    return path.open("w", encoding="utf-8-sig", newline="")
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Write `header` and `rows` to `path`, with a byte-order mark that tells Excel it is UTF-8. None is left empty."""
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        _write(file, header, rows)
+    with _open(path) as file:
+        _write(file, header, _cells(rows))
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     """Return what `write_csv` would write, without the byte-order mark."""
     text = io.StringIO(newline="")
-    _write(text, header, rows)
+    _write(text, header, _cells(rows))
     return text.getvalue()
 
 
@@ -65,7 +86,8 @@ def frame_rows(table: "pd.DataFrame") -> list[list[Any]]:
 
 def write_frame(path: Path, table: "pd.DataFrame") -> None:
     """Write a data frame to `path` as `write_csv` does, without its index."""
-    write_csv(path, list(table.columns), frame_rows(table))
+    with _open(path) as file:
+        _write(file, table.columns, _frame_cells(table))
 
 
 def frame_text(table: "pd.DataFrame") -> str:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from studysite.browsing.events import ADDED_LINK_KINDS, FAULT_KINDS, Blocked, How, Kind
+from studysite.browsing.logged import LoggedEvent
 from studysite.browsing.presses import Presses
 from studysite.browsing.tab_history import IN_PLACE, TabHistory
-from studysite.studies.models import Event
 
 _REDIRECT_WITHIN = timedelta(seconds=2)
 _TYPING_WITHIN = timedelta(seconds=3)
@@ -36,7 +36,7 @@ _HOW_OF_KIND: dict[str, How] = {
 class View:
     """A page that the participant saw."""
 
-    event: Event
+    event: LoggedEvent
     how: How
     tab: int  # counted from 1, in the order in which the tabs were first seen
     source: str  # the address that it was reached from, or "" for the first view
@@ -49,7 +49,7 @@ class View:
 
 @dataclass
 class _Move:
-    event: Event
+    event: LoggedEvent
     kind: str  # how the page was reached, which a later reload does not change
 
 
@@ -72,7 +72,7 @@ class _Browser:
         self._in_front: _Tab | None = None
         self._urls: set[str] = set()
 
-    def _tab_of(self, event: Event) -> _Tab:
+    def _tab_of(self, event: LoggedEvent) -> _Tab:
         """A tab has one id for each origin. An id that is new, in a tab that is not, continues the tab last used."""
         tab = self._tabs.get(event.tab) if event.tab else None
         if tab is None:
@@ -83,7 +83,7 @@ class _Browser:
         self._in_front = tab
         return tab
 
-    def see(self, event: Event) -> None:
+    def see(self, event: LoggedEvent) -> None:
         """Replay the next event."""
         if event.kind == Kind.TITLE:
             self._retitle(event)
@@ -99,12 +99,12 @@ class _Browser:
         elif event.kind not in _NO_MOVES:
             self._move(tab, event, kind_before)
 
-    def _retitle(self, event: Event) -> None:
+    def _retitle(self, event: LoggedEvent) -> None:
         tab = self._tabs.get(event.tab)
         if tab and tab.last and _is_same_page(tab.last.event, event):
             tab.last.event.title = event.title
 
-    def _move(self, tab: _Tab, event: Event, kind_before: str) -> None:
+    def _move(self, tab: _Tab, event: LoggedEvent, kind_before: str) -> None:
         move = event.kind
         if event.tab:
             move = tab.history.follow(event.entry or event.url, event.kind)
@@ -128,7 +128,7 @@ class _Browser:
         else:
             self._show(tab, event, move)
 
-    def _uncover(self, tab: _Tab, event: Event) -> None:
+    def _uncover(self, tab: _Tab, event: LoggedEvent) -> None:
         unseen = tab.unseen
         tab.unseen = None
         if unseen is None:
@@ -141,14 +141,14 @@ class _Browser:
         event.query = unseen.event.query
         self._show(tab, event, unseen.kind)
 
-    def _replace(self, view: View, event: Event) -> None:
+    def _replace(self, view: View, event: LoggedEvent) -> None:
         event.at = view.at
         view.event = event
         if event.search and view.how not in (How.BACK, How.FORWARD):
             view.how = How.SEARCH
         self._urls.add(event.url)
 
-    def _show(self, tab: _Tab, event: Event, move: str) -> None:
+    def _show(self, tab: _Tab, event: LoggedEvent, move: str) -> None:
         how = _HOW_OF_KIND[move]
         if event.search and how in (How.LINK, How.TYPED, How.ROUTE):
             how = How.SEARCH
@@ -157,7 +157,7 @@ class _Browser:
                 self.views.remove(tab.last)
         self._add(tab, event, how, self._source_of(tab, event))
 
-    def _source_of(self, tab: _Tab, event: Event) -> str:
+    def _source_of(self, tab: _Tab, event: LoggedEvent) -> str:
         if tab.last:
             return tab.last.event.url
         # A new tab was opened from its referrer, whichever page was viewed last.
@@ -165,7 +165,7 @@ class _Browser:
             return event.referrer
         return self.views[-1].event.url if self.views else ""
 
-    def _add(self, tab: _Tab, event: Event, how: How, source: str) -> None:
+    def _add(self, tab: _Tab, event: LoggedEvent, how: How, source: str) -> None:
         if not tab.number:
             self._tab_count += 1
             tab.number = self._tab_count
@@ -173,7 +173,7 @@ class _Browser:
         self.views.append(tab.last)
         self._urls.add(event.url)
 
-    def _look_up(self, tab: _Tab, event: Event) -> None:
+    def _look_up(self, tab: _Tab, event: LoggedEvent) -> None:
         if event.blocked == Blocked.COVERED:
             return
         last = tab.last
@@ -184,7 +184,7 @@ class _Browser:
             last.event = event
 
 
-def _is_same_page(one: Event, other: Event) -> bool:
+def _is_same_page(one: LoggedEvent, other: LoggedEvent) -> bool:
     return one.url == other.url and one.digest == other.digest
 
 
@@ -192,7 +192,7 @@ def _is_one_query(one: str, other: str) -> bool:
     return bool(one and other) and (one.startswith(other) or other.startswith(one))
 
 
-def _replaces(last: View, event: Event, kind_before: str) -> bool:
+def _replaces(last: View, event: LoggedEvent, kind_before: str) -> bool:
     """Whether the last view was only a way station: a redirect, an address tidied on arrival, or a half-typed query."""
     since = event.at - last.at
     if event.kind == Kind.REDIRECT:
@@ -208,7 +208,7 @@ def _replaces(last: View, event: Event, kind_before: str) -> bool:
     return since < _REDIRECT_WITHIN
 
 
-def _view_hit_by(fault: Event, views: list[View]) -> View | None:
+def _view_hit_by(fault: LoggedEvent, views: list[View]) -> View | None:
     earlier = [view for view in views if view.at <= fault.at]
     later = views[len(earlier) :]
     following = later[0] if later else None
@@ -241,7 +241,7 @@ def _name_links(views: list[View], presses: Presses) -> None:
             shown_at[view.tab] = view.at
 
 
-def views_of(events: Iterable[Event]) -> list[View]:
+def views_of(events: Iterable[LoggedEvent]) -> list[View]:
     """Return the views that one participant's events, in order of time, amount to.
 
     The events are changed in memory: a view's event takes on any later title or fault, and the link that led to it.

@@ -7,6 +7,7 @@ tab that is looked at much later, or by a redirect to another address. So presse
 from collections import deque
 from datetime import datetime, timedelta
 
+from studysite.browsing.logged import LoggedEvent
 from studysite.studies.models import Event
 
 _REMEMBERED = 50
@@ -18,11 +19,11 @@ _LOADS_WITHIN = timedelta(seconds=60)
 class Presses:
     """One participant's presses, in order of time. Ask about their views in order too: each press is given out once."""
 
-    def __init__(self, presses: list[Event]) -> None:
+    def __init__(self, presses: list[LoggedEvent]) -> None:
         self._coming = deque(presses)
-        self._unused: deque[Event] = deque(maxlen=_REMEMBERED)
+        self._unused: deque[LoggedEvent] = deque(maxlen=_REMEMBERED)
 
-    def take(self, arrival: Event, source: str, source_shown_at: datetime | None) -> Event | None:
+    def take(self, arrival: LoggedEvent, source: str, source_shown_at: datetime | None) -> LoggedEvent | None:
         """Return the press on the page `source` that led to this arrival, or None if no link is known to have.
 
         `source_shown_at` is when the arrival's tab last showed a page, or None for a new tab.
@@ -45,12 +46,12 @@ class Presses:
         return press
 
 
-def _leading_to(arrival: Event, latest_first: list[Event]) -> Event | None:
+def _leading_to(arrival: LoggedEvent, latest_first: list[LoggedEvent]) -> LoggedEvent | None:
     address = arrival.url.rstrip("/")
     return next((press for press in latest_first if press.target and press.target.rstrip("/") == address), None)
 
 
-def _redirected_to(arrival: Event, latest_first: list[Event]) -> Event | None:
+def _redirected_to(arrival: LoggedEvent, latest_first: list[LoggedEvent]) -> LoggedEvent | None:
     """The last thing that was used, if that was a link to another page."""
     last = next((press for press in latest_first if press.at <= arrival.at), None)
     if last and last.target not in ("", last.url) and arrival.at - last.at < _LOADS_WITHIN:

@@ -2,22 +2,21 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
 from itertools import zip_longest
 from typing import NamedTuple
 
 from studysite.browsing.events import How
+from studysite.browsing.logged import LoggedEvent
 from studysite.browsing.page_views import View, views_of
-from studysite.studies.models import Event, Participant, Trial
+from studysite.studies.models import Participant, Trial
 
 
-@dataclass(frozen=True)
-class TrialView:
+class TrialView(NamedTuple):
     """One page view in a trial. Its event holds the address, the title, and any block, search or fault."""
 
     trial: Trial
-    event: Event
+    event: LoggedEvent
     how: How
     tab: int  # counted from 1, in the order in which the tabs were first seen
     source: str  # the address that it was reached from, or "" for the first view
@@ -50,12 +49,6 @@ def _periods(participant: Participant, trials: list[Trial]) -> list[_Period]:
     return periods[::-1]
 
 
-def _period_at(at: datetime, periods: list[_Period]) -> _Period:
-    """A view that comes before every trial belongs to the first."""
-    begun = bisect_right(periods, at, key=lambda period: period.start)
-    return periods[max(begun - 1, 0)]
-
-
 def _seconds_on(view: View, following: View | None, period: _Period) -> float | None:
     ends = []
     if following is not None:
@@ -71,11 +64,11 @@ def _seconds_on(view: View, following: View | None, period: _Period) -> float | 
     return min(seconds, period.trial.seconds)
 
 
-def trial_views(participant: Participant, trials: Iterable[Trial], events: Iterable[Event]) -> list[TrialView]:
+def trial_views(participant: Participant, trials: Iterable[Trial], events: Iterable[LoggedEvent]) -> list[TrialView]:
     """Return a participant's page views in order of time. Each belongs to the trial that was open when it was shown.
 
-    `trials` are all of theirs, in the order in which they were asked. `events` are all of theirs, ordered by `at`
-    and then by `pk`. The caller fetches both, so that a whole cohort needs only two queries. Views between
+    `trials` are all of theirs, in the order in which they were asked. `events` are all of theirs, as `logged`
+    gives them. The caller fetches both, so that a whole cohort needs only two queries. Views between
     blocks, and after the participant's end, are left out.
     """
     periods = _periods(participant, list(trials))
@@ -86,9 +79,11 @@ def trial_views(participant: Participant, trials: Iterable[Trial], events: Itera
         views = [view for view in views if view.at <= participant.ended_at]
 
     placed = []
+    starts = [period.start for period in periods]
     digests: dict[str, str] = {}
     for view, following in zip_longest(views, views[1:]):
-        period = _period_at(view.at, periods)
+        # A view that comes before every trial belongs to the first.
+        period = periods[bisect_right(starts, view.at, lo=1) - 1]
         if period.end is not None and view.at > period.end:
             continue
         is_fresh_start = view.how == How.START and participant.browsing_since is not None

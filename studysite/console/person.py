@@ -13,6 +13,7 @@ from django.shortcuts import get_object_or_404, render
 
 from analysis.sorts.deck import Pile, read_piles
 from crawler.errors import UserError
+from studysite.browsing.logged import logged
 from studysite.browsing.trial_views import TrialView, trial_views
 from studysite.console.access import back, proctors_too, study_named
 from studysite.console.actions import visible_actions
@@ -63,7 +64,7 @@ def _shown_blocks(person: Participant) -> list[ShownBlock]:
     """Return each block that has trials. Someone who has withdrawn has none."""
     trials = list(person.trials.select_related("block"))
     views = defaultdict(list)
-    for view in trial_views(person, trials, person.events.order_by("at", "pk")):
+    for view in trial_views(person, trials, logged(person.events.all())):
         views[view.trial].append(view)
     shown = []
     for block in person.ordered_blocks:

@@ -14,6 +14,7 @@ from analysis.export.sheets import time_text
 from analysis.graph import load_graph
 from crawler.errors import UserError
 from studysite.browsing.events import Kind
+from studysite.browsing.logged import LoggedEvent, logged
 from studysite.browsing.trial_views import TrialView, trial_views
 from studysite.exports.plans import plan_of
 from studysite.questions.evidence import typed_url
@@ -83,6 +84,7 @@ class _CohortRows:
     def __init__(self, people: QuerySet[Participant], pages: dict[str, SitePages]) -> None:
         self._people = people
         self._pages = pages
+        self._events = Event.objects.filter(participant__in=people)
         self._dues = dues(people)
         self._by_id = {due.participant.pk: due.participant for due in self._dues}
         self._trials = _trials_by_participant(people, self._by_id.values())
@@ -100,14 +102,14 @@ class _CohortRows:
                 yield _trial_row(trial, self._pages_of(trial))
 
     def views(self) -> Iterator[Row]:
-        for participant_id, events in groupby(self._events().iterator(), lambda event: event.participant_id):
+        for participant_id, events in groupby(logged(self._events), lambda event: event.participant_id):
             person = self._by_id[participant_id]
             who = _who(person)
             for view in trial_views(person, self._trials[participant_id], events):
-                yield who | _view_row(view, self._pages_of(view.trial))
+                yield _view_row(view, self._pages_of(view.trial)) | who
 
     def suggestions(self) -> Iterator[Row]:
-        for event in self._events().filter(kind__in=_SUGGESTION_EVENTS):
+        for event in logged(self._events.filter(kind__in=_SUGGESTION_EVENTS)):
             ended_at = self._by_id[event.participant_id].ended_at
             trials = self._trials[event.participant_id]
             if trials and (ended_at is None or event.at <= ended_at):
@@ -118,9 +120,6 @@ class _CohortRows:
         for reply in Reply.objects.filter(participant__in=self._people).order_by("participant__number", "pk"):
             given = {"item": reply.item, "block": reply.block_number or None, "value": reply.value}
             yield _who(self._by_id[reply.participant_id]) | given
-
-    def _events(self) -> QuerySet[Event]:
-        return Event.objects.filter(participant__in=self._people).order_by("participant", "at", "pk")
 
     def _pages_of(self, trial: Trial) -> SitePages:
         return self._pages[trial.block.site]
@@ -137,7 +136,7 @@ def _trials_by_participant(people: QuerySet[Participant], loaded: Iterable[Parti
     return by_participant
 
 
-def _trial_open_at(event: Event, trials: list[Trial]) -> Trial:
+def _trial_open_at(event: LoggedEvent, trials: list[Trial]) -> Trial:
     """Return the last of `trials` that had been opened by the time of `event`, or else the first."""
     for trial in reversed(trials):
         if trial.opened_at and trial.opened_at <= event.at:
@@ -230,7 +229,7 @@ def _view_row(view: TrialView, pages: SitePages) -> Row:
     }
 
 
-def _suggestion_row(event: Event, trial: Trial, pages: SitePages) -> Row:
+def _suggestion_row(event: LoggedEvent, trial: Trial, pages: SitePages) -> Row:
     return _who(trial.block.participant) | {
         "question": trial.question,
         "at": time_text(event.at),

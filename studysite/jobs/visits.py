@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from analysis.screenshots import PageKey
+from studysite.browsing.logged import logged
 from studysite.browsing.trial_views import TrialView, trial_views
 from studysite.design.treatments import Change
 from studysite.jobs import kinds
@@ -29,7 +30,7 @@ def visits_of(person: Participant) -> list[Visit]:
     """Return all of a participant's views, through every question."""
     design = person.design
     trials = list(person.trials.select_related("block"))
-    views = list(trial_views(person, trials, person.events.order_by("at", "pk")))
+    views = list(trial_views(person, trials, logged(person.events.all())))
     visits = []
     for block in person.ordered_blocks:
         arm = design.treatments[block.treatment]

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+from studysite.browsing.logged import LoggedEvent
 from studysite.browsing.page_views import views_of
-from studysite.studies.models import Event
 
 COVERED = {"blocked": "covered"}
 
@@ -15,7 +15,7 @@ def views(*steps, columns=("url", "how")):
     for kind, url, *more in steps:
         fields = {"tab": "one", "after": 5} | (more[0] if more else {})
         at += timedelta(seconds=fields.pop("after"))
-        events.append(Event(kind=kind, url=url, at=at, **fields))
+        events.append(LoggedEvent(kind=kind, url=url, at=at, **fields))
     rows = [vars(view.event) | vars(view) for view in views_of(events)]
     return [tuple(row[column] for column in columns) for row in rows]
 

@@ -1,7 +1,8 @@
 from datetime import UTC, datetime, timedelta
 
+from studysite.browsing.logged import LoggedEvent
 from studysite.browsing.trial_views import trial_views
-from studysite.studies.models import Event, Participant, Trial
+from studysite.studies.models import Participant, Trial
 
 
 def at(seconds):
@@ -9,7 +10,7 @@ def at(seconds):
 
 
 def link(url, seconds, **fields):
-    return Event(kind="link", url=url, at=at(seconds), **fields)
+    return LoggedEvent(kind="link", url=url, at=at(seconds), **fields)
 
 
 def summary(views):
