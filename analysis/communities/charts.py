@@ -11,7 +11,8 @@ from matplotlib.ticker import MaxNLocator
 
 from analysis.communities.result import Communities
 from analysis.communities.wording import short_sections
-from analysis.report.drawing import ACCENT, FAINT, INK, SOFT, canvas, wrapped
+from analysis.report.drawing import canvas
+from analysis.report.look import ACCENT, FAINT, INK, SOFT, wrapped
 
 MAX_COMMUNITIES = 12  # of each snapshot
 MAX_SNAPSHOTS = 48

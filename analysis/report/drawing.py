@@ -1,8 +1,7 @@
-"""The look that every chart shares. Series differ in shape as well as colour, for grey print and colour blindness."""
+"""A Matplotlib figure in the charts' shared look, for the tools' pictures. No report of a study imports it."""
 
 import io
 import re
-import textwrap
 import threading
 import warnings
 from collections.abc import Iterator
@@ -15,22 +14,17 @@ from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
 
-INK = "#1c2733"
-SOFT = "#526170"
-FAINT = "#d9e0e6"
-ACCENT = "#0b5c8e"
-AMBER = "#b45f06"
+from analysis.report.look import FAINT, FONTS, INK, SERIES_COLOURS, SOFT
+
 WIDTH = 8.0  # inches
 _POINTS_AN_INCH = 72
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9", "#7f7f7f")  # Okabe and Ito
 _MARKERS = "osD^vPX*"
-_DASHES = ("-", "--", "-.", ":")
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "navlab",
     "text.parse_math": False,
     "font.family": "sans-serif",
-    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "font.sans-serif": list(FONTS),
     "font.size": 9,
     "text.color": INK,
     "axes.edgecolor": SOFT,
@@ -47,23 +41,9 @@ _ONE_AT_A_TIME = threading.RLock()  # Matplotlib's settings are global.
 
 def series(number: int) -> dict[str, Any]:
     """Return Matplotlib's colour and marker for the series with this number, counted from 0."""
-    rounds, place = divmod(number, len(_COLOURS))
+    rounds, place = divmod(number, len(SERIES_COLOURS))
     # A colour that comes round again gets another marker.
-    return {"color": _COLOURS[place], "marker": _MARKERS[(place + rounds) % len(_MARKERS)]}
-
-
-def dashes(number: int) -> str:
-    """Return Matplotlib's line style for the series with this number, counted from 0."""
-    return _DASHES[number % len(_DASHES)]
-
-
-def wrapped(text: str, width: int, lines: int = 2) -> str:
-    """Return `text` in at most so many `lines` of `width` characters. An ellipsis shows that it was cut."""
-    parts = textwrap.wrap(re.sub(r"[\0-\x1f\ufffe\uffff]", " ", text), width) or [""]
-    kept = "\n".join(parts[:lines])
-    if len(parts) > lines:
-        return kept[:-1] + "…"
-    return kept
+    return {"color": SERIES_COLOURS[place], "marker": _MARKERS[(place + rounds) % len(_MARKERS)]}
 
 
 class _SvgSurface(FigureCanvasSVG):

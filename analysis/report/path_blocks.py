@@ -10,7 +10,7 @@ import pandas as pd
 from analysis.cell import Cell
 from analysis.report.blocks import Block, Chart, Column, table
 from analysis.report.naming import sentences
-from analysis.report.path_picture import Drawn, drawn_graph, path_picture
+from analysis.report.path_picture import Drawn, drawn_moves, path_picture
 from analysis.results import Results
 from analysis.results.paths import Paths, answers_given, paths
 from analysis.words import counted
@@ -61,8 +61,8 @@ def _behaviour(part: _Part) -> Iterator[tuple[str, str, int]]:
     yield from commonest("Backed out of", found.backed_out_of, title_of)
     yield from commonest("Searched for", found.queries, str)
     if found.visits:
-        for source, page, move in drawn_graph(found).edges(data=True):
-            yield f"Drawn: {move['kind']}", f"{title_of(source)} → {title_of(page)}", move["people"]
+        for move, arrow in drawn_moves(found).items():
+            yield f"Drawn: {arrow.kind}", " → ".join(map(title_of, move)), arrow.people
 
 
 def _rows(part: _Part) -> list[tuple[str, str, str]]:

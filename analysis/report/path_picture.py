@@ -1,29 +1,25 @@
 """The paths that people took for one question on one site, against the usual way to the answer."""
 
-import cmath
-import math
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
-import networkx as nx
-
 from analysis.paths.measures import Move
-from analysis.report.drawing import ACCENT, AMBER, INK, SOFT, wrapped
-from analysis.report.rendering import TEMPLATES
+from analysis.report.look import ACCENT, AMBER, INK, SOFT, wrapped
+from analysis.report.svg import WIDTH, Area, Paint, Pen, Picture, Point
 from analysis.results.paths import Paths
 from analysis.words import counted
 
 _MIN_COLUMNS = 3
 _MAX_COLUMNS = 6
 _MAX_ROWS = 4
-# The picture is written as SVG directly, in points, since a report may have hundreds.
-_WIDTH = 576
 _ROW = 47
 _BOX_HEIGHT = 39
 _HEADING = 18
 _ARC = 16  # the room above the top row for arrows that skip a column
+_SIDE = 6  # the room on the right for arrows that rejoin the top row
 _LETTER = 4.4
+_ARROWHEAD = (0, -7 - 3.5j, -7 + 3.5j)  # its corners, when it points to the right
 _ON_PATH_FILL = "#e7f1f8"
 _KINDS = {True: "on course", False: "wrong turn", None: "not judged"}
 _COLOURS = {"shortest": ACCENT, "on course": ACCENT, "wrong turn": AMBER, "not judged": SOFT}
@@ -37,31 +33,11 @@ class Drawn(NamedTuple):
     title_of: Callable[[str], str]
 
 
-class _Box(NamedTuple):
-    left: float
-    top: float
-    width: float
-    height: float
-    lines: list[str]
-    fill: str
-    edge: str
-    ink: str
+class DrawnMove(NamedTuple):
+    """An arrow: how many people made the move, and its kind, which is shortest or else the crawl's verdict."""
 
-
-class _Arrow(NamedTuple):
-    line: str
-    head: str  # the transform that places it
-    colour: str
-    width: float
-    dashes: str
-
-
-class _Panel(NamedTuple):
-    title: str
-    top: float
-    height: float
-    boxes: list[_Box]
-    arrows: list[_Arrow]
+    people: int
+    kind: str
 
 
 def _layers(paths: Paths) -> list[list[str]]:
@@ -85,86 +61,91 @@ def _kind(paths: Paths, move: Move) -> str:
     return _KINDS[paths.verdicts.get(move)]
 
 
-def drawn_graph(paths: Paths) -> nx.DiGraph:
-    """Return the drawn pages, each with a `column` and `row`, and the moves, each with `people` and a `kind`."""
-    graph = nx.DiGraph()
+def drawn_moves(paths: Paths) -> dict[Move, DrawnMove]:
+    """Return the moves between the drawn pages, in the order of the pages that they leave."""
     layers = _layers(paths)
-    for column, layer in enumerate(layers):
-        graph.add_nodes_from((page, {"column": column, "row": row}) for row, page in enumerate(layer))
     onward = [move for before, layer in pairwise(layers) for move in product(before, layer)]
     rejoining = [(page, layer[0]) for layer in layers[1:] for page in layer[1:]]
     skipping = list(combinations([layer[0] for layer in layers], 2))
-    for source, page in onward + rejoining + skipping:
-        move = Move(source, page)
-        kind = _kind(paths, move)
-        if paths.moves[move] or kind == "shortest":
-            graph.add_edge(source, page, people=paths.moves[move], kind=kind)
-    return graph
+    pages = [page for layer in layers for page in layer]
+    moves = sorted(map(Move._make, onward + rejoining + skipping), key=lambda move: pages.index(move.source))
+    drawn = {move: DrawnMove(paths.moves[move], _kind(paths, move)) for move in moves}
+    return {move: arrow for move, arrow in drawn.items() if arrow.people or arrow.kind == "shortest"}
 
 
-def _box(drawn: Drawn, page: str, middle: float, top: float, letters: int) -> _Box:
+def _draw_page(picture: Picture, drawn: Drawn, page: str, box: Area, letters: int) -> None:
     paths = drawn.paths
-    people = counted(paths.visits[page], "person", "people")
-    lines = [*wrapped(drawn.title_of(page), letters, 3).split("\n"), people]
-    width = letters * _LETTER + 9
-    box = _Box(round(middle - width / 2, 1), top, width, _BOX_HEIGHT, lines, "white", SOFT, INK)
+    ink = INK
     if page in paths.goal.answers:
-        return box._replace(fill=ACCENT, edge=ACCENT, ink="white")
-    return box._replace(fill=_ON_PATH_FILL, edge=ACCENT) if page in paths.usual else box
+        paint = Paint(ACCENT, Pen(ACCENT))
+        ink = "white"
+    elif page in paths.usual:
+        paint = Paint(_ON_PATH_FILL, Pen(ACCENT))
+    else:
+        paint = Paint("white", Pen(SOFT))
+    picture.box(box, paint)
+    words = wrapped(drawn.title_of(page), letters, 3) + "\n" + counted(paths.visits[page], "person", "people")
+    picture.text((box.left + box.width / 2, box.top + box.height / 2), words, "middle", 7.3, ink)
 
 
-def _arrow(one: _Box, other: _Box, span: int, kind: str, share: float) -> _Arrow:
-    """Return the arrow between two boxes that are `span` columns apart. Points are complex numbers."""
-    start = complex(one.left + one.width, one.top + one.height / 2)
+def _point(number: complex) -> Point:
+    return number.real, number.imag
+
+
+def _draw_arrow(picture: Picture, one: Area, other: Area, span: int, pen: Pen) -> None:
+    """Draw the arrow between two boxes that are `span` columns apart. Points are complex numbers."""
+    start = complex(one.right, one.top + one.height / 2)
     end = complex(other.left, other.top + other.height / 2)
     bend = (start + end) / 2
     if span == 0:  # It rejoins the top row, round the side of the column.
-        end = complex(other.left + other.width, other.top + 0.8 * other.height)
+        end = complex(other.right, other.top + 0.8 * other.height)
         bend = (start + end) / 2 + 24
     elif span > 1:  # A short cut, over the top row.
         start = complex(one.left + one.width / 2, one.top)
         end = complex(other.left + other.width / 2, other.top)
         bend = (start + end) / 2 - 1.8j * _ARC
     heading = (end - bend) / abs(end - bend)
-    start_text, bend_text, stop_text = (
-        f"{point.real:.1f} {point.imag:.1f}" for point in (start, bend, end - 6 * heading)
-    )
-    return _Arrow(
-        line=f"M{start_text}Q{bend_text} {stop_text}",
-        head=f"translate({end.real:.1f} {end.imag:.1f}) rotate({math.degrees(cmath.phase(heading)):.0f})",
-        colour=_COLOURS[kind],
-        width=round(0.7 + 3.5 * share, 1),
-        dashes="4 2.5" if kind == "wrong turn" else "none",
-    )
+    picture.curve(_point(start), _point(bend), _point(end - 6 * heading), pen)
+    picture.polygon([_point(end + corner * heading) for corner in _ARROWHEAD], Paint(pen.colour))
 
 
-def _panel(drawn: Drawn, top: float) -> _Panel:
-    graph = drawn_graph(drawn.paths)
-    column_of = dict(graph.nodes(data="column"))
-    columns = max(1 + max(column_of.values()), _MIN_COLUMNS)
-    has_short_cut = any(column_of[page] - column_of[source] > 1 for source, page in graph.edges)
-    first_row = _HEADING + _ARC if has_short_cut else _HEADING
-    letters = min(84 // columns, 26)
-    boxes = {
-        page: _box(drawn, page, (place["column"] + 0.5) * _WIDTH / columns, first_row + place["row"] * _ROW, letters)
-        for page, place in graph.nodes(data=True)
-    }
-    arrows = []
-    for source, page, move in graph.edges(data=True):
-        span = column_of[page] - column_of[source]
-        arrows.append(_arrow(boxes[source], boxes[page], span, move["kind"], move["people"] / drawn.paths.people))
+def _heading(drawn: Drawn) -> str:
     title = wrapped(drawn.title, 70, 1)
     if skipped := max(len(drawn.paths.usual) - _MAX_COLUMNS, 0):
         title += f" ({counted(skipped, 'page')} before the answer left out)"
-    height = max(box.top for box in boxes.values()) + _ROW
-    return _Panel(title, top, height, list(boxes.values()), arrows)
+    return title
+
+
+def _add_panel(picture: Picture, drawn: Drawn) -> None:
+    layers = _layers(drawn.paths)
+    moves = drawn_moves(drawn.paths)
+    column_of = {page: column for column, layer in enumerate(layers) for page in layer}
+    spans = {move: column_of[move.page] - column_of[move.source] for move in moves}
+    picture.text((2, picture.height + 8), _heading(drawn), is_bold=True)
+    picture.height += _HEADING
+    if any(span > 1 for span in spans.values()):
+        picture.height += _ARC
+
+    columns = max(len(layers), _MIN_COLUMNS)
+    letters = min(84 // columns, 26)
+    width = letters * _LETTER + 9
+    spacing = (WIDTH - _SIDE) / columns
+    boxes = {
+        page: Area((column + 0.5) * spacing - width / 2, picture.height + row * _ROW, width, _BOX_HEIGHT)
+        for column, layer in enumerate(layers)
+        for row, page in enumerate(layer)
+    }
+    for move, (people, kind) in moves.items():
+        pen = Pen(_COLOURS[kind], 0.7 + 3.5 * people / drawn.paths.people, "4 2.5" if kind == "wrong turn" else "")
+        _draw_arrow(picture, boxes[move.source], boxes[move.page], spans[move], pen)
+    for page, box in boxes.items():
+        _draw_page(picture, drawn, page, box, letters)
+    picture.height += _ROW * max(map(len, layers))
 
 
 def path_picture(sites: Sequence[Drawn]) -> str:
-    """Return the `drawn_graph` of each site's paths, one below the other, as SVG."""
-    panels = []
-    height = 0.0
+    """Return each site's pages and `drawn_moves`, one site below the other, as SVG."""
+    picture = Picture()
     for drawn in sites:
-        panels.append(_panel(drawn, height))
-        height += panels[-1].height
-    return TEMPLATES.get_template("paths.svg").render(panels=panels, width=_WIDTH, height=height, ink=INK)
+        _add_panel(picture, drawn)
+    return picture.svg()

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import jinja2
 
+from analysis.report.look import AMBER
 from analysis.words import percent
 
-_AMBER = "#b45f06"
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -26,7 +26,7 @@ def stamped(svg: str, words: str) -> str:
     assert box is not None
     width = float(box[1])
     height = float(box[2]) + 14
-    style = f'text-anchor="end" fill="{_AMBER}" style="font: bold 9px sans-serif"'
+    style = f'text-anchor="end" fill="{AMBER}" style="font: bold 9px sans-serif"'
     label = f'<text x="{width - 4}" y="-4" {style}>{words}</text></svg>'
     frame = f'width="{width}pt" height="{height}pt" viewBox="0 -14 {width} {height}"'
     return svg.replace(box[0], frame, 1).replace("</svg>", label)

@@ -10,7 +10,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analysis.graph.page_kinds import BRIDGE, HUB, LEAF, PASSAGE, PLURALS
-from analysis.report.drawing import ACCENT, AMBER, FAINT, INK, SOFT, canvas, wrapped
+from analysis.report.drawing import canvas
+from analysis.report.look import ACCENT, AMBER, FAINT, INK, SOFT, wrapped
 from analysis.roles import Roles
 from analysis.roles.clusters import HARTIGAN_LIMIT
 from analysis.roles.found import LEADERS, NO_ROLE, SCALED

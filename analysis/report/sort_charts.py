@@ -3,21 +3,23 @@
 from collections.abc import Iterator
 
 import numpy as np
-from matplotlib.collections import LineCollection
-from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.patches import Rectangle
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from PIL import Image, ImageColor
 
-from analysis.report.drawing import ACCENT, AMBER, FAINT, INK, SOFT, WIDTH, canvas, series, wrapped
+from analysis.report import axes
+from analysis.report.look import ACCENT, AMBER, FAINT, SOFT, STRIPE, wrapped
+from analysis.report.plot import Plot, Series, add_legend, add_plot, series, series_marker
+from analysis.report.svg import WIDTH, Area, Paint, Pen, Picture, cut_to
 from analysis.sorts.groups import Group
 from analysis.sorts.halves import ENOUGH_AGREEMENT, Halves
 from analysis.sorts.summary import SortSummary
 
 MAX_LABELLED_CARDS = 70  # in the matrix; past that, it names the groups
-_ROW_INCHES = 0.16
-_LABELS_SHARE = 0.36  # of the width
-_SHADES = LinearSegmentedColormap.from_list("similarity", ["white", "#8fc1e3", ACCENT, "#062c45"])
-_STRIPE = "#f1f4f7"
+_ROW = 11.5
+_LABELS_WIDTH = 207
+_MARGIN = 6
+_MATRIX_PIXELS = 1000
+_SHADES = np.array([ImageColor.getrgb(colour) for colour in ("white", "#8fc1e3", ACCENT, "#062c45")])
+_ENOUGH = Pen(SOFT, 0.8, "3 2")
 
 
 def _with_first_rows(summary: SortSummary) -> Iterator[tuple[int, Group]]:
@@ -27,37 +29,49 @@ def _with_first_rows(summary: SortSummary) -> Iterator[tuple[int, Group]]:
         row += len(group.cards)
 
 
+def _shaded(shares: np.ndarray) -> Image.Image:
+    """Return an image with a pixel for each share, from white at 0 to the darkest shade at 1."""
+    stops = np.linspace(0, 1, len(_SHADES))
+    palette = np.column_stack([np.interp(np.linspace(0, 1, 256), stops, channel) for channel in _SHADES.T])
+    image = Image.fromarray(np.round(255 * np.nan_to_num(shares)).astype(np.uint8))
+    image.putpalette(palette.round().astype(np.uint8).tobytes())
+    return image
+
+
+def _matrix_labels(summary: SortSummary) -> dict[int, str]:
+    """Return the words beside each row that has any: its card's, or among many cards its group's."""
+    size = len(summary.order)
+    if size <= MAX_LABELLED_CARDS:
+        return dict(enumerate(summary.labels_of(summary.order)))
+    large = [(row, group) for row, group in _with_first_rows(summary) if len(group.cards) >= size / MAX_LABELLED_CARDS]
+    return {row + len(group.cards) // 2: group.label for row, group in large}
+
+
 def matrix_chart(summary: SortSummary) -> str:
     """Draw the similarity of each two cards, in the dendrogram's order, with a frame around each group."""
     size = len(summary.order)
-    side = min(WIDTH * (0.97 - _LABELS_SHARE), 0.35 * size)
-    height = side + 0.9
-    with canvas(height, layout=None) as chart:
-        axes = chart.axes
-        axes.set_position((_LABELS_SHARE, 0.8 / height, side / WIDTH, side / height))
-        shares = summary.similarity[np.ix_(summary.order, summary.order)]
-        # Each cell gets several pixels, so that a viewer which smooths pictures keeps it square.
-        zoom = max(1, 1000 // size)
-        edges = (-0.5, size - 0.5, size - 0.5, -0.5)
-        pixels = shares.repeat(zoom, axis=0).repeat(zoom, axis=1)
-        image = axes.imshow(pixels, cmap=_SHADES, vmin=0, vmax=1, interpolation="none", extent=edges)
-        labels = dict(enumerate(summary.labels_of(summary.order))) if size <= MAX_LABELLED_CARDS else {}
-        for row, group in _with_first_rows(summary):
-            span = len(group.cards)
-            axes.add_patch(Rectangle((row - 0.5, row - 0.5), span, span, fill=False, ec=AMBER, lw=1.2, clip_on=False))
-            if size > MAX_LABELLED_CARDS and span >= size / MAX_LABELLED_CARDS:
-                labels[row + span // 2] = group.label
-        points = min(8, 0.85 * 72 * side / min(size, MAX_LABELLED_CARDS))
-        for row, label in labels.items():
-            axes.text(
-                -0.5 - 0.01 * size, row, wrapped(label, int(320 / points), 1), ha="right", va="center", size=points
-            )
-        axes.set(xticks=[], yticks=[])
-        axes.spines[:].set(visible=True, color=FAINT)
-        scale = chart.figure.add_axes((_LABELS_SHARE, 0.5 / height, max(side, 3) / WIDTH, 0.12 / height))
-        meaning = "Share who put the two cards together"
-        chart.figure.colorbar(image, scale, orientation="horizontal", format=PercentFormatter(1), label=meaning)
-        return chart.svg()
+    side = min(WIDTH - _LABELS_WIDTH - 3 * _MARGIN, 25 * size)
+    picture = Picture()
+    area = Area(_LABELS_WIDTH, _MARGIN, side, side)
+    matrix = Plot(picture, area, axes.Axis(-0.5, size - 0.5, {}), axes.bare_rows(size))
+    # Each cell gets several pixels, so that a viewer which smooths pictures keeps it square.
+    pixels = size * max(1, _MATRIX_PIXELS // size)
+    cells = _shaded(summary.similarity[np.ix_(summary.order, summary.order)])
+    picture.pixels(area, cells.resize((pixels, pixels), Image.Resampling.NEAREST))
+    picture.box(area, Paint("none", Pen(FAINT, 0.8)))
+    for row, group in _with_first_rows(summary):
+        end = row + len(group.cards) - 0.5
+        matrix.box((row - 0.5, row - 0.5), (end, end), Paint("none", Pen(AMBER, 1.2)))
+    labels = _matrix_labels(summary)
+    fewest_rows_apart = min(np.diff(list(labels)), default=size)
+    points = min(8, 0.85 * fewest_rows_apart * side / size)
+    for row, label in labels.items():
+        picture.text((area.left - 4, matrix.y(row)), cut_to(label, area.left - 2 * _MARGIN, points), "end", points)
+
+    scale = Area(area.left, area.bottom + 12, max(side, 216), 9)
+    picture.pixels(scale, _shaded(np.linspace(0, 1, 256)[None, :]))
+    Plot(picture, scale, axes.shares("Share who put the two cards together"), axes.bare_rows(1)).draw_axis_across()
+    return picture.svg()
 
 
 def _branches(summary: SortSummary) -> list[list[tuple[float, float]]]:
@@ -80,41 +94,39 @@ def _branches(summary: SortSummary) -> list[list[tuple[float, float]]]:
 def dendrogram_chart(summary: SortSummary) -> str:
     """Draw the dendrogram, with a band and a name for each group."""
     size = len(summary.order)
-    height = 0.6 + _ROW_INCHES * size
-    with canvas(height, layout=None) as chart:
-        axes = chart.axes
-        axes.set_position((_LABELS_SHARE, 0.5 / height, 0.44, _ROW_INCHES * size / height))
-        inside = size - summary.count
-        colours = [ACCENT if join < inside else SOFT for join in range(size - 1)]
-        widths = [1.3 if join < inside else 0.6 for join in range(size - 1)]
-        axes.add_collection(LineCollection(_branches(summary), colors=colours, linewidths=widths, clip_on=False))
-        for row, card in enumerate(summary.labels_of(summary.order)):
-            axes.text(1.015, row, wrapped(card, 42, 1), ha="right", va="center", size=7.5)
-        for number, (row, group) in enumerate(_with_first_rows(summary)):
-            span = len(group.cards)
-            if number % 2 == 0:
-                axes.add_patch(Rectangle((-0.5, row - 0.5), 2.4, span, fc=_STRIPE, lw=0, zorder=0, clip_on=False))
-            name = wrapped(group.label, 20, min(span, 3))
-            axes.text(-0.03, row + (span - 1) / 2, name, va="center", size=8, weight="bold", color=INK)
-        axes.set(xlim=(1, 0), ylim=(size - 0.5, -0.5), yticks=[], xlabel="Mean similarity at which two branches join")
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
-        axes.spines["left"].set_visible(False)
-        axes.patch.set_visible(False)
-        return chart.svg()
+    picture = Picture()
+    area = Area(_LABELS_WIDTH, _MARGIN, 253, _ROW * size)
+    plot = Plot(picture, area, axes.shares("Mean similarity at which two branches join", 1, 0), axes.bare_rows(size))
+    for number, (row, group) in enumerate(_with_first_rows(summary)):
+        span = len(group.cards)
+        if number % 2 == 0:
+            picture.box(Area(0, plot.y(row - 0.5), WIDTH, _ROW * span), Paint(STRIPE))
+        name = wrapped(group.label, 19, min(span, 3))
+        picture.text((area.right + _MARGIN, plot.y(row + (span - 1) / 2)), name, size=8, is_bold=True)
+    joins_within_groups = size - summary.count
+    for join, bracket in enumerate(_branches(summary)):
+        plot.line(bracket, Pen(ACCENT, 1.3) if join < joins_within_groups else Pen(SOFT, 0.6))
+    for row, card in enumerate(summary.labels_of(summary.order)):
+        picture.text((area.left - 4, plot.y(row)), cut_to(card, area.left - 2 * _MARGIN, 7.5), "end", 7.5)
+    plot.draw_axis_across()
+    return picture.svg()
 
 
 def halves_chart(halves: Halves) -> str:
     """Draw how the agreement between two sets of people grows with their size."""
-    with canvas(2.8) as chart:
-        axes = chart.axes
-        sizes = [found.people for found in halves.by_size]
-        lows = [found.low for found in halves.by_size]
-        axes.fill_between(sizes, lows, [found.high for found in halves.by_size], color=ACCENT, alpha=0.12, lw=0)
-        axes.plot(sizes, [found.mean for found in halves.by_size], label="The dendrogram's groups", **series(0))
-        axes.plot(halves.communities.people, halves.communities.mean, ls="", label="The communities", **series(1))
-        axes.axhline(ENOUGH_AGREEMENT, color=SOFT, ls="--", lw=0.8, label="Enough")
-        axes.set(xlabel="People in each of two separate sets", ylabel="Adjusted Rand index")
-        axes.set(xlim=(0, 1.05 * sizes[-1]), ylim=(min(0, halves.communities.mean, *lows), 1.04))
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        chart.figure.legend(loc="outside upper center", ncols=3)
-        return chart.svg()
+    groups = series(0)
+    communities = Series(marker=series_marker(1, 6))
+    picture = Picture()
+    keys = {"The dendrogram's groups": groups, "The communities": communities, "Enough": Series(_ENOUGH)}
+    add_legend(picture, keys.items())
+    sizes = [found.people for found in halves.by_size]
+    lowest = min(0, halves.communities.mean, *(found.low for found in halves.by_size))
+    people = axes.numbers(0, 1.05 * sizes[-1], "People in each of two separate sets", are_whole=True)
+    plot = add_plot(picture, people, axes.numbers(lowest, 1.04, "Adjusted Rand index"), 145)
+    lows = [(found.people, found.low) for found in halves.by_size]
+    highs = [(found.people, found.high) for found in reversed(halves.by_size)]
+    plot.polygon(lows + highs, Paint(ACCENT, opacity=0.12))
+    plot.level(ENOUGH_AGREEMENT, _ENOUGH)
+    plot.draw(sizes, [found.mean for found in halves.by_size], groups)
+    plot.draw([halves.communities.people], [halves.communities.mean], communities)
+    return picture.svg()

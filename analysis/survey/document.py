@@ -9,7 +9,8 @@ from matplotlib.ticker import PercentFormatter
 from analysis.report import Report
 from analysis.report.blocks import Block, Chart, Column, Section, Table, Text, table
 from analysis.report.downloads import as_workbook
-from analysis.report.drawing import INK, canvas, series, wrapped
+from analysis.report.drawing import canvas, series
+from analysis.report.look import INK, wrapped
 from analysis.survey.league import MIN_SIZES
 from analysis.tables.safecsv import write_frame
 from analysis.words import counted, percent

@@ -11,6 +11,7 @@ import pandas as pd
 from analysis.graph import Structure, structure, wording
 from analysis.graph.figures import records
 from analysis.report import structure_charts as charts
+from analysis.report.structure_sketches import bow_tie_picture, section_map
 from crawler.web.urls import section
 from studysite.console.crawl_labels import open_graph
 
@@ -69,8 +70,8 @@ def structure_context(name: str, stamp: str, label: str, content_only: bool, is_
         "charts": [
             Chart("Depths and distances", charts.depth_chart(shown.figures)),
             Chart("Reachability", charts.reachability_chart({label: shown.figures})),
-            Chart("Bow tie", charts.bow_tie_picture(shown.figures)),
-            Chart("The largest sections", charts.section_map(shown.sections, shown.section_links, section(home, home))),
+            Chart("Bow tie", bow_tie_picture(shown.figures)),
+            Chart("The largest sections", section_map(shown.sections, shown.section_links, section(home, home))),
         ],
         "sections": table_rows(shown.sections, 0, _FIRST_ROWS),
         "section_count": len(shown.sections),

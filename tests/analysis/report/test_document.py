@@ -57,7 +57,7 @@ def test_the_report_is_self_contained_and_text_stays_text(tmp_path):
     assert len(list(tmp_path.glob("*.svg"))) == len(tree.css("figure"))
 
 
-def test_the_sections_load_numba_only_when_they_need_it():
+def test_the_sections_load_no_slow_library_that_they_can_do_without():
     code = "import sys, analysis.report.contents; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "analysis.report.contents" in loaded and "numba" not in loaded
+    assert "analysis.report.contents" in loaded and not {"numba", "matplotlib", "networkx"} & set(loaded)

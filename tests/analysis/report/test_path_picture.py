@@ -4,7 +4,7 @@ import pandas as pd
 
 from analysis.graph import SiteGraph
 from analysis.paths import Goal, SiteMap, Step, measure_walk
-from analysis.report.path_picture import drawn_graph
+from analysis.report.path_picture import drawn_moves
 from analysis.results.paths import paths
 
 
@@ -17,4 +17,4 @@ def test_the_picture_follows_the_shortest_path_that_people_took_and_going_home_i
     found = paths(tried, goal, "home")
     assert found.shortest == ["home", "part", "answer"]
     assert found.first_clicks == {"part": 1}
-    assert drawn_graph(found).edges["chapter", "answer"]["people"] == 1
+    assert drawn_moves(found)["chapter", "answer"].people == 1
