@@ -21,6 +21,15 @@ class Answer(NamedTuple):
     seconds: float | None
 
 
+class Tally(NamedTuple):
+    """How a question ended for several participants in one cell."""
+
+    question: str
+    cell: Cell
+    found_in: Sequence[float | None] = ()  # the seconds of each who found the answer
+    missed: int = 0
+
+
 class Score(NamedTuple):
     """How many `found` an answer, out `of` those asked, with the 95% interval of that share and their median time."""
 
@@ -65,22 +74,34 @@ class Scorecard(NamedTuple):
     rows: list[Row]
 
 
-def _score(answers: Sequence[Answer]) -> Score | None:
-    if not answers:
+def _score(tallies: Sequence[Tally]) -> Score | None:
+    if not tallies:
         return None
-    found = [answer for answer in answers if answer.is_correct]
-    times = [answer.seconds for answer in found if answer.seconds is not None]
-    interval = adjusted_wald(len(found), len(answers))
-    return Score(len(found), len(answers), interval.low, interval.high, median(times) if times else None)
+    found = sum(len(tally.found_in) for tally in tallies)
+    asked = found + sum(tally.missed for tally in tallies)
+    times = [seconds for tally in tallies for seconds in tally.found_in if seconds is not None]
+    interval = adjusted_wald(found, asked)
+    return Score(found, asked, interval.low, interval.high, median(times) if times else None)
+
+
+def _tally(answer: Answer) -> Tally:
+    if answer.is_correct:
+        return Tally(answer.question, answer.cell, found_in=[answer.seconds])
+    return Tally(answer.question, answer.cell, missed=1)
 
 
 def scorecard(answers: Iterable[Answer], questions: Sequence[str], cells: Sequence[Cell]) -> Scorecard:
     """Return the scorecard of those of the `questions`, by id, that anyone answered in one of the `cells`."""
+    return tallied_scorecard(map(_tally, answers), questions, cells)
+
+
+def tallied_scorecard(tallies: Iterable[Tally], questions: Sequence[str], cells: Sequence[Cell]) -> Scorecard:
+    """Do as `scorecard` does, with answers that are already counted. A question's tallies in a cell are added up."""
     is_pooled = len(cells) > _MAX_CELLS_APART and len({cell.site for cell in cells}) > 1
     column_of = {cell: Cell(cell.site, "") if is_pooled else cell for cell in cells}
     columns = list(dict.fromkeys(column_of.values()))
     grouped = defaultdict(list)
-    for answer in answers:
-        grouped[answer.question, column_of.get(answer.cell)].append(answer)
+    for tally in tallies:
+        grouped[tally.question, column_of.get(tally.cell)].append(tally)
     rows = [Row(question, [_score(grouped[question, column]) for column in columns]) for question in questions]
     return Scorecard(columns, [row for row in rows if any(row.scores)])

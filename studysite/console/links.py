@@ -174,9 +174,10 @@ def bonus_sheet(request: HttpRequest, name: str, number: int) -> HttpResponseBas
     # More people may have finished since the list was copied, and they have not been paid.
     shown = set((valid_input(BonusesForm(request.POST), "listed") or "").split())
     paid = [bonus for bonus in unpaid if bonus_list([bonus]).strip() in shown]
+    people = link.session.participants.in_bulk()
     with transaction.atomic():
         for bonus in paid:
-            mark_paid(bonus.due.participant, bonus.due.owed, request.user.get_username(), moment())
+            mark_paid(people[bonus.participant_id], bonus.owed, request.user.get_username(), moment())
     messages.success(request, f"Marked {counted(len(paid), 'participant')} as paid.")
     if len(paid) < len(shown):
         messages.warning(request, "Some of the amounts had changed since the list was shown. See the payment sheet.")

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
@@ -10,8 +11,8 @@ from studysite.console.access import proctors_too, researchers, study_named
 from studysite.console.files import csv_download
 from studysite.console.forms import FlagField, valid_input, wants_csv
 from studysite.console.paging import PEOPLE_A_PAGE, paged
-from studysite.studies.models import Cohort
-from studysite.studies.payments import Due, dues, totals
+from studysite.studies.models import Cohort, Participant, code_text, shown_status_of
+from studysite.studies.payments import dues, listed_dues, totals
 
 _COLUMNS = ["session", "code", "cohort", "status", "correct", "owed", "paid", "to_pay", "overpaid"]
 
@@ -22,20 +23,21 @@ class SheetForm(forms.Form):
     all = FlagField()
 
 
-def _download(name: str, listed: list[Due]) -> HttpResponse:
+def _download(name: str, people: QuerySet[Participant]) -> HttpResponse:
+    listed = listed_dues(people, "session__name", "code__letters", "cohort", "status", "is_excluded")
     rows = (
         (
-            due.participant.session.name,
-            str(due.participant.code),
-            due.participant.cohort,
-            due.participant.shown_status,
-            due.correct,
-            due.owed,
-            due.participant.paid,
-            due.outstanding,
-            due.overpaid,
+            person["session__name"],
+            code_text(person["code__letters"]),
+            person["cohort"],
+            shown_status_of(person["status"], person["is_excluded"]),
+            balance.correct,
+            balance.owed,
+            balance.paid,
+            balance.outstanding,
+            balance.overpaid,
         )
-        for due in listed
+        for person, balance, _ in listed
     )
     return csv_download(f"{name}-payments.csv", _COLUMNS, rows)
 
@@ -51,7 +53,7 @@ def sheet(request: HttpRequest, name: str, number: int | None = None) -> HttpRes
         people = session.participants.all()
     people = people.order_by("pk")
     if wants_csv(request):
-        return _download(name, dues(people))
+        return _download(name, people)
     context: dict[str, Any] = {"study": study, "session": session, "totals": totals(people)}
     if valid_input(SheetForm(request.GET), "all"):
         context["dues"] = dues(people)
@@ -65,4 +67,4 @@ def sheet(request: HttpRequest, name: str, number: int | None = None) -> HttpRes
 def table(request: HttpRequest, name: str) -> HttpResponseBase:
     """Download the payments to real and pilot participants together."""
     people = study_named(name).participants.exclude(cohort=Cohort.SIMULATED)
-    return _download(name, dues(people.order_by("pk")))
+    return _download(name, people.order_by("pk"))

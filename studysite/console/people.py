@@ -1,6 +1,8 @@
 """The list of a study's participants."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -11,8 +13,8 @@ from studysite.console.access import researchers, study_named
 from studysite.console.files import csv_download
 from studysite.console.forms import wants_csv
 from studysite.console.paging import PEOPLE_A_PAGE, paged
-from studysite.studies.models import Participant
-from studysite.studies.payments import Due, dues
+from studysite.studies.models import Block, Participant, label_of, shown_status_of
+from studysite.studies.payments import listed_dues
 
 _COLUMNS = ["participant", "cohort", "session", "site", "treatment", "status", "correct", "seconds", "consented"]
 
@@ -20,10 +22,16 @@ _COLUMNS = ["participant", "cohort", "session", "site", "treatment", "status", "
 class PersonRow(NamedTuple):
     """One participant's line. A factor that varies among their blocks has its levels in the order that they met."""
 
-    due: Due
+    pk: int
+    label: str
+    cohort: str
+    session: str
     sites: str
     treatments: str
+    status: str
+    correct: int
     seconds: float
+    consented_at: datetime
 
 
 def _levels(in_order: list[str]) -> str:
@@ -31,25 +39,40 @@ def _levels(in_order: list[str]) -> str:
 
 
 def _rows(people: QuerySet[Participant]) -> Iterator[PersonRow]:
-    for due in dues(people):
-        blocks = due.participant.ordered_blocks
-        sites = _levels([block.site for block in blocks])
-        treatments = _levels([block.treatment for block in blocks])
-        yield PersonRow(due, sites, treatments, sum(block.used for block in blocks))
+    fields = ("pk", "cohort", "number", "session__name", "status", "is_excluded", "consented_at")
+    # The people are read first, so that anyone who consents meanwhile is left out, and lacks no blocks.
+    listed = list(listed_dues(people, *fields))
+    blocks_of = defaultdict(list)
+    stored = Block.objects.filter(participant__in=people).order_by("number")
+    for block in stored.values("participant", "site", "treatment", "used"):
+        blocks_of[block["participant"]].append(block)
+    for person, balance, _ in listed:
+        blocks = blocks_of[person["pk"]]
+        yield PersonRow(
+            pk=person["pk"],
+            label=label_of(person["cohort"], person["number"]),
+            cohort=person["cohort"],
+            session=person["session__name"],
+            sites=_levels([block["site"] for block in blocks]),
+            treatments=_levels([block["treatment"] for block in blocks]),
+            status=shown_status_of(person["status"], person["is_excluded"]),
+            correct=balance.correct,
+            seconds=sum(block["used"] for block in blocks),
+            consented_at=person["consented_at"],
+        )
 
 
 def _csv_row(row: PersonRow) -> list[object]:
-    person = row.due.participant
     return [
-        person.label,
-        person.cohort,
-        person.session.name,
+        row.label,
+        row.cohort,
+        row.session,
         row.sites,
         row.treatments,
-        person.shown_status,
-        row.due.correct,
+        row.status,
+        row.correct,
         round(row.seconds),
-        person.consented_at.isoformat(timespec="seconds"),
+        row.consented_at.isoformat(timespec="seconds"),
     ]
 
 

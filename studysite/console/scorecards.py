@@ -1,20 +1,24 @@
 """A cohort's scorecard, straight from the database, so that it can follow a study as it runs."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
 from analysis.cell import Cell
 from analysis.names import Names, SiteFacts, TreatmentFacts, question_title, site_titles, treatment_labels
-from analysis.scorecard import Answer, scorecard
+from analysis.scorecard import Tally, tallied_scorecard
 from crawler.errors import UserError
 from studysite.console.access import researchers, study_named
 from studysite.design.schema import Design
 from studysite.design.sites import Site
 from studysite.design.treatments import Change
-from studysite.studies.models import Cohort, Outcome, Status, Trial
+from studysite.studies.models import Cohort, Outcome, Participant, Status, Trial
 from studysite.studies.pages import site_pages
 
-_ENDED = (Outcome.CORRECT, Outcome.WRONG, Outcome.SKIPPED, Outcome.TIMED_OUT)
+_MISSED = (Outcome.WRONG, Outcome.SKIPPED, Outcome.TIMED_OUT)
 _TITLES_READ = 30
 
 
@@ -40,6 +44,20 @@ def _names(design: Design) -> Names:
     return Names(sites, treatment_labels(treatments), questions)
 
 
+def _tallies(people: QuerySet[Participant]) -> Iterator[Tally]:
+    """A median needs the time of each right answer. The database counts the others."""
+    trials = Trial.objects.filter(block__participant__in=people).order_by()
+    where = ("question", "block__site", "block__treatment")
+    missed = trials.filter(outcome__in=_MISSED).values_list(*where).annotate(Count("pk"))
+    for question, site, treatment, count in missed:
+        yield Tally(question, Cell(site, treatment), missed=count)
+    times = defaultdict(list)
+    for question, site, treatment, seconds in trials.filter(outcome=Outcome.CORRECT).values_list(*where, "seconds"):
+        times[question, site, treatment].append(seconds)
+    for (question, site, treatment), found_in in times.items():
+        yield Tally(question, Cell(site, treatment), found_in)
+
+
 @researchers
 def show(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
     """Show how many have found each answer so far, with those who are still at work."""
@@ -47,15 +65,8 @@ def show(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
     if cohort not in Cohort.values:
         raise UserError("There is no such cohort.")
     people = study.participants.filter(cohort=cohort, is_excluded=False).exclude(status=Status.WITHDRAWN)
-    trials = Trial.objects.filter(block__participant__in=people, outcome__in=_ENDED)
-    answers = [
-        Answer(question, Cell(site, treatment), outcome == Outcome.CORRECT, seconds)
-        for question, site, treatment, outcome, seconds in trials.values_list(
-            "question", "block__site", "block__treatment", "outcome", "seconds"
-        )
-    ]
     names = _names(study.design)
-    card = scorecard(answers, list(names.questions), study.design.cells)
+    card = tallied_scorecard(_tallies(people), list(names.questions), study.design.cells)
     context = {
         "study": study,
         "cohort": cohort,

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from studysite.studies.models import Link, Status
-from studysite.studies.payments import Due, dues
+from studysite.studies.payments import listed_dues
 
 
 class Bonus(NamedTuple):
@@ -12,18 +12,19 @@ class Bonus(NamedTuple):
 
     panel_id: str
     amount: Decimal
-    due: Due
+    participant_id: int
+    owed: Decimal  # in all, with the flat fee
 
 
 def bonuses(link: Link) -> list[Bonus]:
     """The unpaid bonuses of those who completed the study by this link, in the order of their consent."""
     panel_ids = dict(link.arrivals.exclude(panel_id="").values_list("code", "panel_id"))
+    completed = link.session.participants.filter(status__in=(Status.FINISHED, Status.TIMED_OUT)).order_by("pk")
     unpaid = []
-    for due in dues(link.session.participants.filter(status__in=(Status.FINISHED, Status.TIMED_OUT)).order_by("pk")):
-        person = due.participant
-        amount = due.owed - max(person.design.payment.flat, person.paid)
-        if amount > 0 and person.code_id in panel_ids:
-            unpaid.append(Bonus(panel_ids[person.code_id], amount, due))
+    for person, balance, terms in listed_dues(completed, "pk", "code"):
+        amount = balance.owed - max(terms.flat, balance.paid)
+        if amount > 0 and person["code"] in panel_ids:
+            unpaid.append(Bonus(panel_ids[person["code"]], amount, person["pk"], balance.owed))
     return unpaid
 
 

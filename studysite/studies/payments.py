@@ -1,11 +1,13 @@
 """What each participant is owed, and what they were paid."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Func, OuterRef, QuerySet, Subquery
 
-from studysite.design.schema import Design
+from studysite.design.schema import Design, Payment
 from studysite.studies import progress
 from studysite.studies.clock import Moment
 from studysite.studies.models import Outcome, Participant, RoomAction, Trial, Version
@@ -14,22 +16,38 @@ from studysite.studies.proctoring import record
 _NOTHING = Decimal("0.00")
 
 
-class Due(NamedTuple):
-    """What one participant is owed in all, and the number of paid answers that it rests on."""
+@dataclass(frozen=True)
+class Balance:
+    """What someone is owed in all, the number of paid answers that it rests on, and what they were paid."""
 
-    participant: Participant
     correct: int
     owed: Decimal
+    paid: Decimal
 
     @property
     def outstanding(self) -> Decimal:
         """What is still to be paid."""
-        return max(self.owed - self.participant.paid, _NOTHING)
+        return max(self.owed - self.paid, _NOTHING)
 
     @property
     def overpaid(self) -> Decimal:
         """What they were given beyond what they are now owed, as after a regrade or a withdrawal."""
-        return max(self.participant.paid - self.owed, _NOTHING)
+        return max(self.paid - self.owed, _NOTHING)
+
+
+@dataclass(frozen=True)
+class Due(Balance):
+    """A participant's balance."""
+
+    participant: Participant
+
+
+class Listed(NamedTuple):
+    """Some of a participant's fields, by name, with their balance and the terms on which they are paid."""
+
+    fields: dict[str, Any]
+    balance: Balance
+    terms: Payment
 
 
 class Totals(NamedTuple):
@@ -47,11 +65,11 @@ def totals(participants: QuerySet[Participant]) -> Totals:
     alike = _with_correct(participants, designs).values_list("version", "correct", "paid").annotate(Count("pk"))
     sums = dict.fromkeys(Totals._fields, _NOTHING)
     for version, correct, paid, people in alike.order_by():
-        due = Due(Participant(paid=paid), correct, designs[version].payment.owed(correct))
-        sums["owed"] += people * due.owed
+        balance = Balance(correct, designs[version].payment.owed(correct), paid)
+        sums["owed"] += people * balance.owed
         sums["paid"] += people * paid
-        sums["outstanding"] += people * due.outstanding
-        sums["overpaid"] += people * due.overpaid
+        sums["outstanding"] += people * balance.outstanding
+        sums["overpaid"] += people * balance.overpaid
     return Totals(**sums)
 
 
@@ -59,7 +77,15 @@ def dues(participants: QuerySet[Participant]) -> list[Due]:
     """What each of these participants is owed. Unscored questions are paid too; practice questions are not."""
     people = participants.select_related("code", "session").prefetch_related("version", "blocks")
     counted = _with_correct(people, _designs(participants))
-    return [Due(person, person.correct, person.design.payment.owed(person.correct)) for person in counted]
+    return [Due(person.correct, person.design.payment.owed(person.correct), person.paid, person) for person in counted]
+
+
+def listed_dues(participants: QuerySet[Participant], *fields: str) -> Iterator[Listed]:
+    """What `dues` gives, with only these fields of each participant. It is for lists of everyone, and much quicker."""
+    designs = _designs(participants)
+    for row in _with_correct(participants, designs).values("version", "correct", "paid", *fields):
+        terms = designs[row["version"]].payment
+        yield Listed(row, Balance(row["correct"], terms.owed(row["correct"]), row["paid"]), terms)
 
 
 def _designs(participants: QuerySet[Participant]) -> dict[int, Design]:

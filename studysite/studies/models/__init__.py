@@ -1,7 +1,16 @@
 """Slim models. Behaviour lives in the modules beside this package."""
 
 from studysite.studies.models.access import Confirmation, SitePassword
-from studysite.studies.models.designs import Code, Cohort, LabSession, PageText, Study, Version, new_digest_key
+from studysite.studies.models.designs import (
+    Code,
+    Cohort,
+    LabSession,
+    PageText,
+    Study,
+    Version,
+    code_text,
+    new_digest_key,
+)
 from studysite.studies.models.events import Event
 from studysite.studies.models.gateway import Allowance, Label
 from studysite.studies.models.installation import Server, Submission
@@ -18,6 +27,8 @@ from studysite.studies.models.participants import (
     Stage,
     Status,
     Trial,
+    label_of,
+    shown_status_of,
 )
 from studysite.studies.models.registrations import Registration
 from studysite.studies.models.sorts import MergedName
@@ -56,5 +67,8 @@ __all__ = [
     "Trial",
     "Version",
     "WatchedPage",
+    "code_text",
+    "label_of",
     "new_digest_key",
+    "shown_status_of",
 ]

@@ -86,6 +86,11 @@ class LabSession(models.Model):
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_session_a_name")]
 
 
+def code_text(letters: str) -> str:
+    """Return a code as it is shown, in groups of four letters."""
+    return "-".join([letters[start : start + 4] for start in range(0, len(letters), 4)])
+
+
 class Code(models.Model):
     """An anonymous sign-in code. It admits one participant."""
 
@@ -95,7 +100,7 @@ class Code(models.Model):
     is_preview = models.BooleanField(default=False)  # a researcher's look at one cell, which needs no proxy
 
     def __str__(self) -> str:
-        return "-".join(self.letters[start : start + 4] for start in range(0, len(self.letters), 4))
+        return code_text(self.letters)
 
 
 class PageText(models.Model):

@@ -64,6 +64,17 @@ class Opening(models.TextChoices):
     SHOWN = "shown"
 
 
+def label_of(cohort: str, number: int) -> str:
+    """Return a participant's name in exports and in the console, such as P001. It is not their code."""
+    prefix = {"real": "P", "pilot": "PILOT", "simulated": "SIM"}[cohort]
+    return f"{prefix}{number:03}"
+
+
+def shown_status_of(status: str, is_excluded: bool) -> str:
+    """Return a participant's status, or `excluded`."""
+    return "excluded" if is_excluded and status != Status.WITHDRAWN else status
+
+
 class Participant(models.Model):
     """Someone who has consented. Change one only inside `progress.changing`."""
 
@@ -112,9 +123,8 @@ class Participant(models.Model):
 
     @property
     def label(self) -> str:
-        """The name in exports and in the console, such as P001. It is not their code."""
-        prefix = {"real": "P", "pilot": "PILOT", "simulated": "SIM"}[self.cohort]
-        return f"{prefix}{self.number:03}"
+        """Their name, such as P001."""
+        return label_of(self.cohort, self.number)
 
     @property
     def design(self) -> Design:
@@ -151,7 +161,7 @@ class Participant(models.Model):
     @property
     def shown_status(self) -> str:
         """Their status, or `excluded`."""
-        return "excluded" if self.is_excluded and self.status != Status.WITHDRAWN else self.status
+        return shown_status_of(self.status, self.is_excluded)
 
     @property
     def is_over(self) -> bool:
