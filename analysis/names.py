@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from analysis.cell import Cell
+from analysis.titles import shared_ending
 from analysis.words import capitalised
 
 _MAX_SITE_TITLE = 40
@@ -72,17 +73,6 @@ def _in_words(name: str) -> str:
 
 def _label_of(title: str) -> Label:
     return Label(title, f"with “{title}”")
-
-
-def shared_ending(titles: Sequence[str]) -> str:
-    """Return the site's name with the mark before it, where most of its pages' titles end so, or else ""."""
-    sample = titles[:500]
-    for title in sample[1:6]:
-        for mark in (" | ", " — ", " – ", " - ", " · "):
-            ending = mark + title.rpartition(mark)[2]
-            if mark in title and 2 * sum(other.endswith(ending) for other in sample) > len(sample):
-                return ending
-    return ""
 
 
 def _own_name(page_titles: Sequence[str]) -> str:

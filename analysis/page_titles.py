@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from analysis.dataset import Dataset
-from analysis.names import shared_ending
 from analysis.paths.measures import CLICKS
+from analysis.titles import shared_ending
 
 
 class Titles:

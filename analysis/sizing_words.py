@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from analysis.stats.precision import Precision
 from analysis.stats.sizing import Aim, Sized, Spread
-from analysis.words import counted, joined, percent
+from analysis.words import counted, formatted, joined, percent
 
 PRECISION_TITLE = "For a 95% interval"
 
@@ -41,11 +41,15 @@ def design_name(design: Sized) -> str:
 
 
 def _shown(value: float | None, spec: str) -> str:
-    return "–" if value is None else format(value, spec)
+    return "–" if value is None else formatted(value, spec)
 
 
 def _paired_total(design: Sized) -> str:
     return _shown(design.plan.paired_total if design.layout.groups > 1 else None, ",")
+
+
+def _wheelers_total(design: Sized) -> str:
+    return _shown(None if design.layout.within else design.plan.wheeler, ",.0f")
 
 
 _FIGURES: dict[str, Callable[[Sized], str]] = {
@@ -60,9 +64,7 @@ _FIGURES: dict[str, Callable[[Sized], str]] = {
     "That chance, if order has no effect": lambda design: _shown(design.power_without_order, ".1%"),
     "People in all, to fill every sequence evenly": lambda design: _shown(design.plan.even_total, ","),
     "People in all, if only the paired tests matter": _paired_total,
-    "People in all, by Wheeler's rule": lambda design: _shown(
-        None if design.layout.within else design.plan.wheeler, ",.0f"
-    ),
+    "People in all, by Wheeler's rule": _wheelers_total,
 }
 
 

@@ -20,8 +20,8 @@ from analysis.communities.tabulating import Rows, rows_of, stacked
 from analysis.communities.timed_links import TimedLinks
 from analysis.communities.tracking import EVENTS, follow, lasting_ids
 from analysis.graph import load_graph
-from analysis.graph.all_pairs import Progress, no_progress
 from analysis.graph.sources import named_crawl
+from analysis.progress import Progress, no_progress
 from analysis.stats.logistic import Scores
 from analysis.windows import Window
 from crawler.crawl import Crawl

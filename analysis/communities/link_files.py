@@ -11,8 +11,7 @@ import pandas as pd
 
 from analysis.communities.timed_links import TimedLinks
 from analysis.graph.formats import is_link_list
-from analysis.tables import Row, Table, column_key, listed, read_rows, read_table
-from analysis.tables.cells import MAX_ROWS_ABOVE_HEADER
+from analysis.tables import MAX_ROWS_ABOVE_HEADER, Row, Table, listed, read_rows, read_table
 from analysis.tables.numerals import read_numbers
 from analysis.tables.times import is_time_of_day, read_split_times
 from crawler.errors import UserError
@@ -58,7 +57,7 @@ def read_timed_links(path: Path) -> TimedLinks | None:
         return None
     rows = read_rows(path, _is_header)
     head = list(islice(rows, MAX_ROWS_ABOVE_HEADER))
-    if any(_is_header([column_key(cell) for cell in row.cells]) for row in head):
+    if any(_is_header(row.column_keys) for row in head):
         return _below_header(read_table(path, ["source", "target"], _SYNONYMS))
     return _without_header(path, head, rows)
 

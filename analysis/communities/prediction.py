@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import special
 
+from analysis.stats.distributions import t_limit
 from analysis.stats.logistic import LogisticModel, Scores, auc, share_below
 
 MIN_COMMUNITIES = 10  # with each of the two outcomes
@@ -55,7 +56,7 @@ def cross_validate(
             areas.append(auc(scores[tested], scores[~tested]))
             variances.append(_variance(scores, tested, communities[is_tested]))
     area = float(np.mean(areas))
-    margin = special.stdtrit(communities_with_rarer(outcomes, communities) - 1, 0.975) * np.sqrt(np.mean(variances))
+    margin = t_limit(communities_with_rarer(outcomes, communities) - 1) * np.sqrt(np.mean(variances))
     return Prediction(area, float(max(area - margin, 0)), float(min(area + margin, 1)))
 
 

@@ -76,7 +76,7 @@ def site_snapshots(graphs: Sequence[SiteGraph], names: Sequence[str]) -> list[Sn
     numbering = shared_numbers(*graphs) if len(graphs) > 1 else [np.arange(len(graphs[0]))]
     snapshots = []
     for name, graph, numbers in zip(names, graphs, numbering, strict=True):
-        weights = undirected(graph.links if graph.content_links is None else graph.content_links)
+        weights = undirected(graph.content_or_all_links)
         linked = np.flatnonzero(np.diff(weights.indptr))
         # The search depends on the members' order, which must not follow from the crawl's or from other crawls.
         pages = np.array(sorted(linked.tolist(), key=graph.labels.__getitem__), np.intp)

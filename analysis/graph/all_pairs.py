@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from analysis.progress import Progress, no_progress
 from crawler.errors import UserError
 
-Progress = Callable[[int, int], None]
 # Time grows with pages × depth. This admits a chain of 200,000 pages, and any site of the largest size.
 MAX_PAGES_TIMES_DEPTH = 4 * 10**10
 _MAX_PAGES_FOR_SCIPY = 100  # It has finished with these long before Numba has loaded.
@@ -56,10 +56,6 @@ class _Plan(NamedTuple):
 
     search: Callable[[NDArray[np.uint32], Distances], int]
     sources_a_task: int
-
-
-def no_progress(done: int, total: int) -> None:
-    """Ignore a report of progress."""
 
 
 def all_distances(links: sparse.csr_array, on_progress: Progress = no_progress) -> Distances:

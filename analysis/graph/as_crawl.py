@@ -7,8 +7,8 @@ from pathlib import Path
 
 from analysis.graph.formats import is_link_list
 from analysis.graph.formats.linklist_layout import is_header, named_columns
-from analysis.graph.sitegraph import SiteGraph
-from analysis.tables import column_key, read_rows
+from analysis.graph.sitegraph import SiteGraph, targets_of
+from analysis.tables import MAX_ROWS_ABOVE_HEADER, column_key, read_rows
 from crawler import store
 from crawler.errors import UserError
 from crawler.frontier.outcome import Outcome, Visit
@@ -20,7 +20,6 @@ from crawler.spec import CrawlSpec
 from crawler.store import State
 from crawler.web.urls import identity_of_resolved, resolve_page, split
 
-_HEAD_ROWS = 50
 _TEXT_COLUMNS = {column_key(name) for name in ("text", "anchor", "anchor text", "link text", "label")}
 
 
@@ -79,10 +78,8 @@ class ListedSite:
         return Outcome(State.HTML, status=200, type="text/html", title=tidy(title), links=links)
 
     def _links_from(self, number: int, key: str) -> Iterator[FoundLink]:
-        links = self._graph.links
-        content = links if self._graph.content_links is None else self._graph.content_links
-        in_content = set(content.indices[content.indptr[number] : content.indptr[number + 1]].tolist())
-        for target in links.indices[links.indptr[number] : links.indptr[number + 1]].tolist():
+        in_content = set(targets_of(self._graph.content_or_all_links, number).tolist())
+        for target in targets_of(self._graph.links, number).tolist():
             url = self._urls[target]
             text = self._texts.get((key, identity_of_resolved(url)), "")
             yield FoundLink(url, text, "", CONTENT if target in in_content else NAVIGATION)
@@ -90,7 +87,7 @@ class ListedSite:
     def _link_texts(self, path: Path) -> dict[tuple[str, str], str]:
         """A graph has no use for the links' texts, but a study's simulation and its report do."""
         rows = read_rows(path, is_header)
-        for row in islice(rows, _HEAD_ROWS):
+        for row in islice(rows, MAX_ROWS_ABOVE_HEADER):
             columns = named_columns(path, row)
             places = [place for place, name in enumerate(row.cells) if column_key(name) in _TEXT_COLUMNS]
             if columns and places:

@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.graph.coverage_fit import fit_coverage
-from analysis.graph.figures import Structure, records
+from analysis.graph.figures import Structure
 from analysis.graph.matching import shared_numbers
 from analysis.graph.measuring import structure
 from analysis.graph.sitegraph import SiteGraph
 from analysis.graph.sources import load_graph, named_crawl
 from analysis.graph.unseen import Unseen, unseen_by
+from analysis.records import records
 from crawler.coverage import coverage_json, omissions
 from crawler.crawl import Crawl
 from crawler.summary import Summary

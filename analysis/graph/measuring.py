@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.graph.all_pairs import Progress, no_progress
 from analysis.graph.figures import Structure
 from analysis.graph.measures import FROM_GRAPH, TAIL_BREAK, Subject
 from analysis.graph.sources import load_graph, named_crawl
 from analysis.graph.stored import LinkSet, MeasureStore
+from analysis.progress import Progress, no_progress
 from crawler.coverage import omissions
 from crawler.crawl import Crawl
 

@@ -26,12 +26,6 @@ _MIN_HUB_LINKS = 3
 _MIN_SITE_WIDE_LINKS = 20
 
 
-def content_ends(graph: SiteGraph) -> sparse.coo_array:
-    """Return the ends of the content links, or of all links where the graph does not tell them apart."""
-    links = graph.links if graph.content_links is None else graph.content_links
-    return links.tocoo()
-
-
 def section_numbers(graph: SiteGraph) -> NDArray[np.int64]:
     """Return a number for each page's section. Pages that have no web address are all in one."""
     sections = filed_sections(graph)
@@ -61,7 +55,7 @@ def page_kinds(graph: SiteGraph) -> pd.DataFrame:
     >>> page_kinds(SiteGraph.from_links(pages, [0, 0, 1, 1, 1, 2], [1, 2, 3, 4, 5, 6]))["kind"].tolist()
     ['bridge', 'hub', 'passage', 'leaf', 'leaf', 'leaf', 'leaf']
     """
-    links = content_ends(graph)
+    links = graph.content_or_all_links.tocoo()
     sections = section_numbers(graph)
     linking_pages = np.count_nonzero(np.bincount(links.row))
     links_in = np.bincount(links.col, minlength=len(graph))

@@ -31,8 +31,13 @@ def adjacency(pages: int, sources: ArrayLike, targets: ArrayLike) -> sparse.csr_
     return sparse.csr_array((ones, (rows[is_kept], columns[is_kept])), shape=(pages, pages))
 
 
+def targets_of(links: sparse.csr_array, page: int) -> NDArray[np.integer]:
+    """Return the numbers of the pages that one page of a link matrix links to."""
+    return links.indices[links.indptr[page] : links.indptr[page + 1]]
+
+
 def clicks_from(links: sparse.csr_array, starts: Sequence[int] | NDArray[np.integer]) -> NDArray[np.int64]:
-    """Each page's fewest clicks from the nearest of `starts`, or -1 where there is no path."""
+    """Return each page's fewest clicks from the nearest of `starts`, or -1 where there is no path."""
     if not len(starts):
         return np.full(links.shape[0], -1)
     found = csgraph.dijkstra(links, indices=starts, unweighted=True, min_only=True)
@@ -81,6 +86,11 @@ class SiteGraph:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def content_or_all_links(self) -> sparse.csr_array:
+        """The content links, or all links if the graph does not tell them apart."""
+        return self.links if self.content_links is None else self.content_links
 
     def with_links(self, pairs: Sequence[tuple[str, str]]) -> "SiteGraph":
         """Return a copy with more links, each given as the labels of its source and its target.

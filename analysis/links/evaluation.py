@@ -9,7 +9,7 @@ from analysis.graph import SiteGraph, load_graph
 from analysis.graph.matching import shared_numbers
 from analysis.graph.sitegraph import adjacency
 from analysis.links import ranking
-from analysis.links.features import INDIRECT_FEATURES, own_links
+from analysis.links.features import INDIRECT_FEATURES
 from analysis.links.ranking import Examples, LinkSplit, Scores
 from analysis.stats.logistic import auc
 from crawler.errors import UserError
@@ -28,7 +28,7 @@ def evaluate_prediction(*sources: Any, seed: int = 0) -> pd.DataFrame:
 
     With one, a tenth of its links is hidden for the test. With more, which go earliest first, the test is on the links
     that the last one added. Training is on the links that the second of three added, or else on a tenth hidden from
-    what the test sees.
+    what the test sees. Only content links count, where they are known: menus would be predicted for nothing.
     """
     if not 1 <= len(sources) <= 3:
         raise UserError("Link prediction is tested on one crawl, or on two or three from different times.")
@@ -57,19 +57,19 @@ def _splits(graphs: list[SiteGraph], rng: np.random.Generator) -> _Splits:
     if len(graphs) == 2:
         test = _growth(graphs[0], graphs[1])
         return _Splits(training=ranking.hide(test.seen, rng), test=test)
-    test = ranking.hide(own_links(graphs[0]), rng)
+    test = ranking.hide(graphs[0].content_or_all_links, rng)
     return _Splits(training=ranking.hide(test.seen, rng), test=test)
 
 
 def _growth(before: SiteGraph, after: SiteGraph) -> LinkSplit:
     """The earlier graph's links, and those that the later one added between the same pages."""
     _, numbers = shared_numbers(before, after)
-    later_sources, later_targets = own_links(after).nonzero()
+    later_sources, later_targets = after.content_or_all_links.nonzero()
     sources = numbers[later_sources]
     targets = numbers[later_targets]
     joins_old_pages = (sources < len(before)) & (targets < len(before))
     later_links = adjacency(len(before), sources[joins_old_pages], targets[joins_old_pages])
-    return LinkSplit(seen=own_links(before), new=later_links > before.links)
+    return LinkSplit(seen=before.content_or_all_links, new=later_links > before.links)
 
 
 def _scores_by_method(training: Examples, features: pd.DataFrame) -> dict[str, Scores]:

@@ -5,7 +5,6 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.graph import SiteGraph
 from analysis.graph.measures.pagerank import pagerank
 
 Pages = NDArray[np.integer]
@@ -15,13 +14,6 @@ _LISTS_COMPARED = 4
 # These two bound the memory.
 _CELLS_A_CHUNK = 5_000_000
 _PAIRS_A_CHUNK = 2000
-
-
-def own_links(graph: SiteGraph) -> sparse.csr_array:
-    """Return the links to learn from: those in the content, if known. Menus would be predicted for nothing."""
-    if graph.content_links is None:
-        return graph.links
-    return graph.content_links
 
 
 def pair_features(links: sparse.csr_array, sources: Pages, targets: Pages) -> pd.DataFrame:

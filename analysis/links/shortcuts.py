@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.graph import SiteGraph, load_graph
-from analysis.graph.figures import records
 from analysis.graph.sitegraph import clicks_from
 from analysis.links.depths import Depths, Shortcut
 from analysis.links.related import Pair, Related
+from analysis.records import records
 from analysis.scent import Model
 from analysis.words import counted
 from crawler.errors import UserError

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis.tables import Row, column_key, listed, read_rows
+from analysis.tables import MAX_ROWS_ABOVE_HEADER, Row, listed, read_rows
 from crawler.errors import UserError
 
 # These match a heading's `column_key`.
@@ -21,7 +21,6 @@ _OTHER_HEADING = re.compile(
 _EXTRA_HEADING = re.compile(r"id|index|row|weight|rating|count|plays|score|time|timestamp|date|")
 _UNNAMED = (("V1", "V2"), ("X1", "X2"), ("Column1", "Column2"))  # as R and Excel head columns that have no name
 _NO_VALUE = ("", "NA", "#N/A", "NaN")
-_HEAD_ROWS = 50
 _MAX_HEADER_ROW = 5  # among the rows with more than one cell
 
 
@@ -46,7 +45,7 @@ def read_pairs(path: Path, first: re.Pattern[str] = USER_HEADING) -> list[tuple[
         return others != keys and any(_is_second_heading(key) for key in others)
 
     rows = (row for row in read_rows(path, is_header) if not row.cells[0].startswith(("# ", "% ")))
-    head = list(islice(rows, _HEAD_ROWS))
+    head = list(islice(rows, MAX_ROWS_ABOVE_HEADER))
     layout = _find_layout(path, head, first)
     pairs = []
     for row in chain(head, rows):
@@ -61,14 +60,14 @@ def read_pairs(path: Path, first: re.Pattern[str] = USER_HEADING) -> list[tuple[
 
 
 def _find_layout(path: Path, head: list[Row], first: re.Pattern[str]) -> _Layout:
-    wide = [row for row in head if _width(row) > 1]
+    wide = [row for row in head if len(row.filled) > 1]
     if not wide:
         raise UserError(f"{path} holds no pairs: expected two columns.")
     widths_met = set()
     for row in wide[:_MAX_HEADER_ROW]:
-        if _width(row) in widths_met:
+        if len(row.filled) in widths_met:
             continue  # A row below one of its own width is data, whatever it says.
-        widths_met.add(_width(row))
+        widths_met.add(len(row.filled))
         if layout := _named_layout(path, row, first):
             return layout
     return _unnamed_layout(path, wide)
@@ -76,7 +75,7 @@ def _find_layout(path: Path, head: list[Row], first: re.Pattern[str]) -> _Layout
 
 def _named_layout(path: Path, row: Row, first: re.Pattern[str]) -> _Layout | None:
     """The layout, if this row is a header with a known heading for the first column."""
-    keys = [column_key(cell) for cell in row.cells]
+    keys = row.column_keys
     first_place = next((place for place, key in enumerate(keys) if first.fullmatch(key)), None)
     if first_place is None:
         return None
@@ -108,10 +107,6 @@ def _unnamed_layout(path: Path, wide: list[Row]) -> _Layout:
 
 def _is_second_heading(key: str) -> bool:
     return bool(ITEM_HEADING.fullmatch(key) or _OTHER_HEADING.fullmatch(key))
-
-
-def _width(row: Row) -> int:
-    return len([cell for cell in row.cells if cell])
 
 
 def _unclear(path: Path, row: Row) -> UserError:

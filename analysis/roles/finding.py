@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.graph.all_pairs import Progress, no_progress
 from analysis.graph.filing import filed_sections
 from analysis.graph.formats import is_link_list
 from analysis.graph.formats.linklist_layout import is_header
 from analysis.graph.page_kinds import page_kinds
 from analysis.graph.sitegraph import SiteGraph
 from analysis.graph.sources import load_graph, named_crawl
+from analysis.progress import Progress, no_progress
 from analysis.role_options import HARTIGAN, WINDOW_DAYS, check_options
 from analysis.roles import centralities, names, windows
 from analysis.roles.clusters import Clusters, cluster
@@ -24,8 +24,7 @@ from analysis.roles.found import NO_ROLE, Roles
 from analysis.roles.measures import MEASURES, exchanges
 from analysis.roles.pages import main_other_sections, page_measures
 from analysis.roles.posts import Posts, names_posts, read_posts
-from analysis.tables import column_key, read_rows
-from analysis.tables.cells import MAX_ROWS_ABOVE_HEADER
+from analysis.tables import MAX_ROWS_ABOVE_HEADER, read_rows
 from crawler.errors import UserError
 
 
@@ -64,7 +63,7 @@ def _holds_graph(path: Path) -> bool:
         return True
     rows = read_rows(path, lambda keys: names_posts(keys) or is_header(keys))
     for row in islice(rows, MAX_ROWS_ABOVE_HEADER):
-        keys = [column_key(cell) for cell in row.cells]
+        keys = row.column_keys
         if names_posts(keys):
             return False
         if is_header(keys):

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from analysis.graph.filing import filed_sections
-from analysis.graph.page_kinds import content_ends, section_numbers
+from analysis.graph.page_kinds import section_numbers
 from analysis.graph.sitegraph import SiteGraph
 from analysis.roles.measures import Replies, measure
 
@@ -16,7 +16,7 @@ def page_measures(graph: SiteGraph) -> pd.DataFrame:
     Each of its content links is a reply to the page that it leads to, on that page's section. So its catalytic power
     is the number of links to it.
     """
-    links = content_ends(graph)
+    links = graph.content_or_all_links.tocoo()
     sections = section_numbers(graph)
     authors = np.concatenate([np.arange(len(graph)), links.row])
     topics = np.concatenate([sections, sections[links.col]])
@@ -25,7 +25,7 @@ def page_measures(graph: SiteGraph) -> pd.DataFrame:
 
 def main_other_sections(graph: SiteGraph) -> pd.Series:
     """Return, for each page, the other section that most of its content links lead to, or else an empty text."""
-    links = content_ends(graph)
+    links = graph.content_or_all_links.tocoo()
     sections = section_numbers(graph)
     leaves = sections[links.row] != sections[links.col]
     shape = (len(graph), sections.max() + 1)

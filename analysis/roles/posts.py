@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.roles.measures import Numbers
-from analysis.tables import Row, Table, column_key, is_missing, read_table
+from analysis.tables import Row, Table, is_missing, read_table
 from analysis.tables.names import is_no_name, plain_id, spellings
 from analysis.tables.times import is_time_of_day, read_split_times
 from analysis.words import counted
@@ -80,7 +80,7 @@ def read_posts(path: Path) -> Posts:
 
 def _places(table: Table, column: str) -> list[int]:
     """Return each place whose heading may stand for a column, the likeliest first."""
-    as_headed = replace(table, keys=[column_key(cell) for cell in table.header.cells])
+    as_headed = replace(table, keys=table.header.column_keys)
     places = map(as_headed.place, [column, *_HEADINGS[column].split()])
     return [place for place in places if place is not None]
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from analysis.graph.all_pairs import Progress
+from analysis.progress import Progress
 from analysis.role_options import WINDOW_DAYS
 from analysis.roles.measures import MEASURES, Numbers, Replies, measure
 from analysis.roles.posts import MAX_POSTS, NONE, Posts

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from analysis.graph.page_kinds import BRIDGE, HUB, KINDS, LEAF, MEANINGS, PLURALS
-from analysis.names import shared_ending
 from analysis.role_options import MAX_CHOSEN
 from analysis.roles.centralities import CENTRALITIES
 from analysis.roles.clusters import HARTIGAN_LIMIT
 from analysis.roles.found import LEADERS, NO_ROLE, Roles
+from analysis.titles import shared_ending
 from analysis.words import capitalised, counted, joined, percent
 
 _LARGE_SECTION = 10  # pages

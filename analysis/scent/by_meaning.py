@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.graph import SiteGraph, load_graph
+from analysis.graph.measures.degrees import links_in
+from analysis.graph.sitegraph import targets_of
 from analysis.scent.meaning import Meaning, Vectors, unit
 from analysis.scent.menus import heading_of, in_context, tree_features
 from analysis.scent.model import Model, Values
@@ -95,8 +97,8 @@ class NetworkScent(SiteScent):
         self._model = model
         self._graph = graph
         self._names = page_names(graph)
-        links = graph.links if graph.content_links is None else graph.content_links
-        self._links_in = np.bincount(links.indices, minlength=len(graph))
+        links = graph.content_or_all_links
+        self._links_in = links_in(links)
         self._near = (links + links.T).tocsr()
         self._first = model.vectors(self._names[:_MAX_TITLES])
         self._usual = self._first.mean(axis=0)
@@ -106,7 +108,7 @@ class NetworkScent(SiteScent):
 
     def _surroundings(self, page: int) -> Vectors:
         """What sets the titles of a page's neighbours apart from the site's others."""
-        near = self._near.indices[self._near.indptr[page] : self._near.indptr[page + 1]]
+        near = targets_of(self._near, page)
         names = [self._names[other] for other in near[:: len(near) // _MAX_NEIGHBOURS + 1]]
         summed = (self._model.vectors(names) - self._usual).sum(axis=0, keepdims=True)
         return np.asarray(unit(summed)[0])
@@ -126,8 +128,8 @@ class NetworkScent(SiteScent):
         sought = self._sought(question)
         targets = [self._graph.numbers.get(link.url) for link in links]
         surroundings = [0.0 if target is None else float(self._around(target) @ sought) for target in targets]
-        links_in = [0 if target is None else self._links_in[target] for target in targets]
-        return np.column_stack([own, np.round(surroundings, 4), np.log1p(links_in), here])
+        in_degrees = [0 if target is None else self._links_in[target] for target in targets]
+        return np.column_stack([own, np.round(surroundings, 4), np.log1p(in_degrees), here])
 
     def of(self, question: str, page: str, links: Sequence[ShownLink]) -> Values:
         """Return each link's scent. Only its text counts if the crawl lacks its target."""

@@ -2,7 +2,7 @@
 
 from analysis.scent.model import Model
 from analysis.scent.terms import terms, words_with
-from analysis.words import joined
+from analysis.words import joined, noun
 
 _CLEAR_LEAD = 0.05  # in likeness; about twice the odds of a click
 _FAINT = 0.15
@@ -40,10 +40,8 @@ def _explanation(model: Model, question: str, right: str, rival: str) -> str:
     if of_right >= max(of_rival + _CLEAR_LEAD, _FAINT):
         return f"“{right}” is nearer to the question than “{rival}”, so the cause may be where the links stand"
     if lures and of_rival > of_right:
-        named = "word" if len(lures) == 1 else "words"
-        return (
-            f"“{rival}” repeats the question’s {named} {joined(f'“{word}”' for word in lures)}, and “{right}” does not"
-        )
+        quoted = joined(f"“{word}”" for word in lures)
+        return f"“{rival}” repeats the question’s {noun(len(lures), 'word')} {quoted}, and “{right}” does not"
     if max(of_right, of_rival) < _FAINT:
         return f"Neither “{right}” nor “{rival}” is near to the question, so people may have guessed"
     if of_rival >= of_right + _CLEAR_LEAD:

@@ -1,13 +1,13 @@
 """Every test between the cells of one table."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
+from analysis.ordering import natural_key
 from analysis.records import records
 from analysis.stats import pairs
 from analysis.stats.anova import anova
@@ -63,14 +63,9 @@ class Comparison:
         return {name: records(table) for name, table in tables.items()} | {"notes": self.notes}
 
 
-def _natural(level: str) -> list[tuple[int, str]]:
-    """Return a key that sorts "site 2" before "site 10"."""
-    return [(len(run) if run.isdecimal() else 0, run) for run in re.split(r"(\d+)", level.casefold())]
-
-
 def sorted_levels(table: pd.DataFrame, factors: Sequence[str]) -> Levels:
     """Return the levels of each of the `factors` in `table`, in natural order."""
-    return {factor: sorted(table[factor].unique(), key=_natural) for factor in factors}
+    return {factor: sorted(table[factor].unique(), key=natural_key) for factor in factors}
 
 
 def _all_levels(table: pd.DataFrame, factors: Sequence[str], given: Levels) -> Levels:

@@ -29,7 +29,7 @@ def _log_choices(count: Any, chosen: Any) -> Any:
     return -np.log1p(count) - special.betaln(chosen + 1, count - chosen + 1)
 
 
-def hypergeometric(hits: Any, total: int, marked: Any, drawn: Any) -> Any:
+def _hypergeometric(hits: Any, total: int, marked: Any, drawn: Any) -> Any:
     """Return the chance of exactly so many `hits` among those `drawn` from a `total` of which some are `marked`."""
     ways = _log_choices(marked, hits) + _log_choices(total - marked, drawn - hits)
     return np.exp(ways - _log_choices(total, drawn))
@@ -40,7 +40,7 @@ def hypergeometric_tail(hits: np.ndarray, total: int, marked: np.ndarray, drawn:
     chances = np.zeros(len(hits))
     unfinished = np.arange(len(hits))
     while len(unfinished):
-        terms = hypergeometric(hits, total, marked, drawn)
+        terms = _hypergeometric(hits, total, marked, drawn)
         chances[unfinished] += terms
         # Beyond the mean the terms only fall, and soon add nothing.
         is_spent = (hits > marked * drawn / total) & (terms <= _NEGLIGIBLE * chances[unfinished])

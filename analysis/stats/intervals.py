@@ -14,7 +14,7 @@ class Interval(NamedTuple):
     high: float
 
 
-def adjusted_wald(successes: int, attempts: int) -> Interval:
+def adjusted_wald(successes: float, attempts: int) -> Interval:
     """Return the 95% interval of a proportion, after Agresti and Coull (1998).
 
     >>> [round(limit, 4) for limit in adjusted_wald(4, 5)]

@@ -59,6 +59,7 @@ def _unpooled(pairs: pd.DataFrame) -> pd.DataFrame:
 
 def adjust(p: pd.Series, correction: str) -> pd.Series:
     """Return the p-values of a family of tests after the `correction`, which is bonferroni or holm."""
+    # statsmodels' `multipletests` gives the same, but `navlab compare` would wait for its import.
     if correction == "bonferroni":
         return (p * len(p)).clip(upper=1)
     if correction != "holm":

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from analysis.stats.distributions import Z, t_limit
+from analysis.stats.distributions import t_limit
+from analysis.stats.intervals import adjusted_wald
 from analysis.stats.power import fewest_people
 from crawler.errors import UserError
 
@@ -31,9 +32,8 @@ def for_share(width: float, share: float = HARDEST_SHARE) -> Precision:
         raise UserError("The share must be from 0 to 1.")
 
     def is_enough(people: int) -> bool:
-        adjusted = (share * people + Z**2 / 2) / (people + Z**2)
-        margin = Z * math.sqrt(adjusted * (1 - adjusted) / (people + Z**2))
-        return min(adjusted + margin, 1) - max(adjusted - margin, 0) <= width
+        interval = adjusted_wald(share * people, people)
+        return interval.high - interval.low <= width
 
     return Precision(width, fewest_people(is_enough, f"A width of {width:g}"), share=share)
 

@@ -49,18 +49,18 @@ class _Found:
 
 
 def is_address(text: str) -> bool:
-    """Whether all of `text` is one web address or host name."""
+    """Return whether all of `text` is one web address or host name."""
     return bool(_WHOLE.fullmatch(text))
 
 
 def host_in(words: str) -> str:
-    """The first thing in `words` that looks like a host name and is not part of an email address, or ""."""
+    """Return the first thing in `words` that looks like a host name and is not part of an email address, or ""."""
     match = _HOST_IN_WORDS.search(words)
     return match[0] if match else ""
 
 
 def sites_in(line: str) -> list[Mention]:
-    """Every address on the line, each with the words beside it as its name.
+    """Return every address on the line, each with the words beside it as its name.
 
     >>> [(site.address, site.name) for site in sites_in("a.org Bristol, City of; b.org,c.org")]
     [('a.org', 'Bristol, City of'), ('b.org', ''), ('c.org', '')]

@@ -2,13 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from analysis.survey.addresses import Mention, host_in, is_address, sites_in
-from analysis.tables import SPREADSHEETS, Row, column_key, is_missing, listed, read_rows, read_text
+from analysis.survey.layout import Columns, as_line, find_columns, is_header, is_header_line
+from analysis.tables import (
+    MAX_ROWS_ABOVE_HEADER,
+    Row,
+    is_missing,
+    is_table_file,
+    listed,
+    read_rows,
+    read_text,
+)
 from crawler.errors import UserError
 from crawler.spec import parse_start
 from crawler.web.scope import parse_host
@@ -16,14 +25,6 @@ from crawler.web.urls import identity, shown
 
 MAX_SITES = 10_000
 MAX_BYTES = 20 * 2**20
-_HEAD_ROWS = 50
-_TABLES = (".csv", ".tsv", *SPREADSHEETS)
-# The headings of each column, likeliest first. Beside a column of addresses, `site` holds names and `domain` hosts.
-_URL = ("url", "webaddress", "website", "homepage", "home", "address", "link", "host", "domain", "site")
-_NAME = ("name", "sitename", "site", "title", "label", "organisation", "organization")
-_DOMAINS = ("domains", "extradomains", "otherdomains", "hosts", "extrahosts", "domain")
-_GROUP = ("group", "groups", "category", "sector", "country", "region", "type", "kind", "area", "county", "state")
-_NOT_A_NAME = re.compile(r"|no|nr|.*(?:id|code|notes?|comments?|remarks?|address|email|phone|date|status)")
 _MISTYPED_ADDRESS = re.compile(r"//|\bwww\.|\bhttps?:", re.I)
 _NUMBERED_NAME = re.compile(r"\s*#(?:\d| \d+ [^,;|\t]*[,;|\t])")  # such as `# 1 Bank`, which is no comment
 
@@ -37,15 +38,6 @@ class ListedSite(NamedTuple):
     group: str
 
 
-@dataclass(frozen=True)
-class _Columns:
-    header: Row
-    url: int
-    name: int | None
-    domains: int | None
-    group: int | None
-
-
 class _Line(NamedTuple):
     number: int
     text: str
@@ -57,7 +49,7 @@ class _MentionOnLine(NamedTuple):
 
 
 def read_sites(path: Path) -> list[ListedSite]:
-    """The sites in a text file or a spreadsheet, in their order. See `merged` for those that are listed twice."""
+    """Return the sites in a text file or a spreadsheet, in their order. Any that is listed twice is `merged`."""
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"{path} is larger than the {MAX_BYTES // 2**20} MB that a list of sites may have.")
     sites = merged(_listed_site(path, line, mention) for line, mention in _mentions(path))
@@ -67,7 +59,7 @@ def read_sites(path: Path) -> list[ListedSite]:
 
 
 def merged(sites: Iterable[ListedSite]) -> list[ListedSite]:
-    """Each site once, with all of its domains, and the first name and group given. Stops once past `MAX_SITES`."""
+    """Return each site once, with all its domains and the first name and group given. Stops past `MAX_SITES`."""
     by_page: dict[str, ListedSite] = {}
     for site in sites:
         key = identity(site.url)
@@ -103,26 +95,26 @@ def _listed_site(path: Path, line: int, mention: Mention) -> ListedSite:
 
 
 def _one_line(text: str) -> str:
-    """Also without NUL, which PostgreSQL cannot store."""
+    """Return the text with single spaces, and without NUL, which PostgreSQL cannot store."""
     return " ".join(text.replace("\0", "").split())
 
 
 def _mentions(path: Path) -> Iterator[_MentionOnLine]:
     """Each site as it was written, with its line."""
-    is_table = path.suffix.lower() in _TABLES
+    is_table = is_table_file(path)
     if not is_table:
         lines = read_text(path).splitlines()
-        first = next((line for line in lines if sites_in(line) or _is_header_line(line)), "")
-        if not _is_header_line(first):
+        first = next((line for line in lines if sites_in(line) or is_header_line(line)), "")
+        if not is_header_line(first):
             return _without_header(path, (_Line(number, text) for number, text in enumerate(lines, 1)), is_table)
-    rows = (row for row in read_rows(path, _is_header) if not _is_comment(row))
-    head = list(islice(rows, _HEAD_ROWS))
+    rows = (row for row in read_rows(path, is_header) if not _is_comment(row))
+    head = list(islice(rows, MAX_ROWS_ABOVE_HEADER))
     unmarked = [row for row in head if not _is_marked(row)]
-    columns = _find_columns(unmarked) or _find_columns(head)
+    columns = find_columns(unmarked) or find_columns(head)
     if columns:
         below = (row for row in chain(head, rows) if row.line > columns.header.line)
         return _below_header(path, columns, below)
-    return _without_header(path, (_Line(row.line, _as_line(row)) for row in chain(head, rows)), is_table)
+    return _without_header(path, (_Line(row.line, as_line(row)) for row in chain(head, rows)), is_table)
 
 
 def _is_marked(row: Row) -> bool:
@@ -134,102 +126,7 @@ def _is_comment(row: Row) -> bool:
     return _is_marked(row) and not any(map(is_address, row.cells[1:]))
 
 
-def _is_header(keys: list[str]) -> bool:
-    return any(key in _URL or key.endswith(("url", "website", "homepage")) for key in keys)
-
-
-def _is_header_line(line: str) -> bool:
-    """Between spaces every word must be a known heading, or the title `Our website list` would be one."""
-    if sites_in(line) or line.startswith("# "):
-        return False
-    if "\t" in line.strip():  # Cells pasted from a spreadsheet.
-        return True
-    keys = [column_key(cell) for cell in re.split(r"[,;|]", line)]
-    if len(keys) > 1:
-        return _is_header(keys)
-    keys = [column_key(word) for word in line.split()]
-    return len(keys) > 1 and _is_header(keys) and set(keys) <= {*_URL, *_NAME, *_DOMAINS, *_GROUP}
-
-
-def _as_line(row: Row) -> str:
-    separator = " " if row.separator == " " else "\t"
-    return separator.join(_filled_cells(row))
-
-
-def _filled_cells(row: Row) -> list[str]:
-    return [cell for cell in row.cells if cell]
-
-
-def _find_columns(head: list[Row]) -> _Columns | None:
-    """The columns of a table with these first rows, or None if it has no header above its first address."""
-    start = next((place for place, row in enumerate(head) if sites_in(_as_line(row))), None)
-    if start is None:
-        return None
-    header = _find_header(head[:start])
-    if header is None:
-        return None
-    body = head[start:]
-    keys = [column_key(cell) for cell in header.cells]
-    url = _address_column(keys, body)
-    if url is None:
-        return None
-    others = [index for index in range(len(keys)) if index != url]
-    name = _column(keys, _NAME, others)
-    domains = _column(keys, _DOMAINS, others)
-    group = _column(keys, _GROUP, others)
-    if name is None:
-        name = _likeliest_names(keys, body, [index for index in others if index not in (domains, group)])
-    return _Columns(header, url, name, domains, group)
-
-
-def _find_header(rows: list[Row]) -> Row | None:
-    """The widest of these rows with a known heading, or else the last. A header has at least two cells."""
-    possible = [row for row in rows if row.separator != " " or _is_header_line(_as_line(row))]
-    if not possible:
-        return None
-    known = [row for row in possible if _is_header([column_key(cell) for cell in row.cells])]
-    header = max(known, key=lambda row: len(_filled_cells(row)), default=possible[-1])
-    if len(_filled_cells(header)) < 2:
-        return None
-    return header
-
-
-def _address_column(keys: list[str], body: list[Row]) -> int | None:
-    """Among the columns that hold any address, the one with the likeliest heading, or else with the most."""
-    with_addresses = [index for index in range(len(keys)) if any(sites_in(row.cell(index)) for row in body)]
-    by_heading = _column(keys, _URL, with_addresses)
-    if by_heading is not None:
-        return by_heading
-
-    def addresses_in(index: int) -> int:
-        return len([row for row in body if is_address(row.cell(index))])
-
-    return max(with_addresses, key=addresses_in, default=None)
-
-
-def _likeliest_names(keys: list[str], body: list[Row], among: list[int]) -> int | None:
-    """Of the columns of words that could be names, the first with `name` in its heading, or else the first."""
-    free = [index for index in among if not _NOT_A_NAME.fullmatch(keys[index])]
-    worded = [index for index in free if any(_is_words(row.cell(index)) for row in body)]
-    for index in worded:
-        if "name" in keys[index]:
-            return index
-    return worded[0] if worded else None
-
-
-def _column(keys: list[str], headings: Iterable[str], among: list[int]) -> int | None:
-    for heading in headings:
-        for index in among:
-            if keys[index] == heading:
-                return index
-    return None
-
-
-def _is_words(cell: str) -> bool:
-    return any(map(str.isalpha, cell)) and not is_address(cell)
-
-
-def _below_header(path: Path, columns: _Columns, rows: Iterable[Row]) -> Iterator[_MentionOnLine]:
+def _below_header(path: Path, columns: Columns, rows: Iterable[Row]) -> Iterator[_MentionOnLine]:
     width = len(columns.header.cells)
     for row in rows:
         if row.cells == columns.header.cells:  # Pasted exports repeat their header.
@@ -246,18 +143,14 @@ def _below_header(path: Path, columns: _Columns, rows: Iterable[Row]) -> Iterato
         typed = row.cell(columns.url)
         found = [Mention(typed)] if is_address(typed) else sites_in(typed)
         if not found:
-            raise _no_address(path, row.line, typed or _as_line(row))
-        name = _cell(row, columns.name)
-        hosts = _cell(row, columns.domains)
-        group = _cell(row, columns.group)
+            raise _no_address(path, row.line, typed or as_line(row))
+        name = row.cell(columns.name)
+        hosts = row.cell(columns.domains)
+        group = row.cell(columns.group)
         domains = [] if is_missing(hosts) else re.findall(r"[^\s,;|]+", hosts)
         for mention in found:
             completed = replace(mention, name=name or mention.name, domains=mention.domains + domains, group=group)
             yield _MentionOnLine(row.line, completed)
-
-
-def _cell(row: Row, index: int | None) -> str:
-    return "" if index is None else row.cell(index)
 
 
 def _without_header(path: Path, lines: Iterable[_Line], is_table: bool) -> Iterator[_MentionOnLine]:

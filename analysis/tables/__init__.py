@@ -12,7 +12,6 @@ from analysis.tables.cells import (
 )
 from analysis.tables.files import MAX_BYTES, check_size, decode, read_text
 from analysis.tables.reading import (
-    SPREADSHEETS,
     Table,
     has_one_column,
     is_spreadsheet,
@@ -26,7 +25,6 @@ from analysis.tables.reading import (
 __all__ = [
     "MAX_BYTES",
     "MAX_ROWS_ABOVE_HEADER",
-    "SPREADSHEETS",
     "TRUTHS",
     "HeaderTest",
     "Row",

@@ -10,17 +10,17 @@ from analysis.tables.safecsv import unguard
 from analysis.tables.text import text_rows, whole_lines
 from crawler.errors import UserError
 
-SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def is_spreadsheet(path: Path) -> bool:
     """Return whether a file's suffix marks it as a workbook."""
-    return path.suffix.lower() in SPREADSHEETS
+    return path.suffix.lower() in _SPREADSHEETS
 
 
 def is_table_file(path: Path) -> bool:
     """Return whether a file's suffix marks it as a table, where it might also be plain lines."""
-    return path.suffix.lower() in (".csv", ".tsv", *SPREADSHEETS)
+    return path.suffix.lower() in (".csv", ".tsv", *_SPREADSHEETS)
 
 
 def read_rows(path: Path, is_header: HeaderTest, shown_in: str | None = None) -> Iterator[Row]:

@@ -12,7 +12,7 @@ from xlrd import XLRDError
 from xlrd.compdoc import CompDocError
 
 from analysis.tables import excel, opendocument
-from analysis.tables.cells import MAX_ROWS_ABOVE_HEADER, HeaderTest, Row, column_key, listed
+from analysis.tables.cells import MAX_ROWS_ABOVE_HEADER, HeaderTest, Row, listed
 from analysis.tables.files import MAX_BYTES, check_size
 from crawler.errors import UserError
 
@@ -56,7 +56,7 @@ def sheet_rows(path: Path, is_header: HeaderTest, shown_in: str | None) -> Itera
 
 def _has_table(rows: list[Row], is_header: HeaderTest) -> bool:
     top = rows[:MAX_ROWS_ABOVE_HEADER]
-    return len(rows) > 1 and any(is_header(list(map(column_key, row.cells))) for row in top)
+    return len(rows) > 1 and any(is_header(row.column_keys) for row in top)
 
 
 def _read_sheets(path: Path, shown_in: str | None) -> dict[str, list[Row]]:

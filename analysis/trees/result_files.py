@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
-from analysis.tables import Row, Table, column_key, is_marker, read_rows, read_table
-from analysis.tables.cells import MAX_ROWS_ABOVE_HEADER
+from analysis.tables import MAX_ROWS_ABOVE_HEADER, Row, Table, column_key, is_marker, read_rows, read_table
 from analysis.tables.numerals import read_numbers
 from analysis.trees.tree import tidy_label
 from crawler.errors import UserError
@@ -64,10 +63,10 @@ def read_records(path: Path) -> Export:
         raise UserError(f"{path} has more than the {MAX_ROWS:,} rows that navlab reads of a tree test.")
     who = table.place("participant")
     status = table.place("status")
-    left_out = {_cell(row, who) for row in rows if column_key(_cell(row, status)) in LEFT_OUT}
-    rows = [row for row in rows if _cell(row, who) not in left_out]
+    left_out = {row.cell(who) for row in rows if column_key(row.cell(status)) in LEFT_OUT}
+    rows = [row for row in rows if row.cell(who) not in left_out]
     records = _by_task(table, rows) if task_path else _by_row(table, rows)
-    cohort = _cell(rows[0], table.place("cohort")) if rows else ""
+    cohort = rows[0].cell(table.place("cohort")) if rows else ""
     return Export([record for record in records if _was_asked(record)], left_out, cohort)
 
 
@@ -91,13 +90,9 @@ def _first_task_path(path: Path) -> str | None:
         return any(_is_task_path(key) or SYNONYMS.get(key, key) == "path" for key in keys)
 
     for row in islice(read_rows(path, is_header), MAX_ROWS_ABOVE_HEADER):
-        if is_header(list(map(column_key, row.cells))):
+        if is_header(row.column_keys):
             return next((cell for cell in row.cells if _is_task_path(column_key(cell))), None)
     return None
-
-
-def _cell(row: Row, place: int | None) -> str:
-    return "" if place is None else row.cell(place)
 
 
 def _was_asked(record: Record) -> bool:
@@ -122,7 +117,7 @@ def _by_task(table: Table, rows: Sequence[Row]) -> Iterator[Record]:
 
 def _records(table: Table, rows: Sequence[Row], places: dict[str, int | None]) -> Iterator[Record]:
     for row, seconds in zip(rows, _seconds(table, rows, places.get("seconds")), strict=True):
-        cells = {name: _cell(row, places.get(name)) for name in _HEADINGS}
+        cells = {name: row.cell(places.get(name)) for name in _HEADINGS}
         yield Record(
             line=row.line,
             participant=cells["participant"],

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from analysis.observations.reading import read_observations
 from analysis.records import records
 from analysis.stats import subjects
 from analysis.stats.comparison import Comparison, compare, sorted_levels
-from analysis.stats.observations import read_observations
 from analysis.stats.order_effects import order_effects
 from analysis.stats.paired import Repeats
 from analysis.words import p_text

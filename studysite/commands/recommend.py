@@ -3,9 +3,9 @@
 from argparse import Namespace
 from typing import Any
 
-from analysis.graph.figures import records
 from analysis.recommend.evaluation import evaluate
 from analysis.recommend.favourites import read_favourites
+from analysis.records import records
 from analysis.tables.safecsv import write_frame
 from studysite.runtime.terminal import print_json, print_table, progress, say
 

@@ -5,7 +5,6 @@ from argparse import Namespace
 import pandas as pd
 
 from analysis.graph import Change, Structure, compare_crawls, structure
-from analysis.graph.figures import records
 from analysis.graph.wording import (
     bow_tie_rows,
     change_rows,
@@ -15,6 +14,7 @@ from analysis.graph.wording import (
     plain_words,
     within,
 )
+from analysis.records import records
 from analysis.tables.safecsv import write_frame
 from analysis.words import percent
 from crawler.coverage import omissions

@@ -3,9 +3,9 @@
 from argparse import Namespace
 from typing import Any
 
-from analysis.graph.figures import records
 from analysis.links import Suggestions, evaluate_prediction, suggest
 from analysis.links.wording import summary
+from analysis.records import records
 from crawler.coverage import coverage_json, omissions
 from studysite.commands.loading import import_with_database
 from studysite.commands.sources import fetch_shared, read_source, summary_of

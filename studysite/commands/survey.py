@@ -5,7 +5,7 @@ from argparse import Namespace
 
 import pandas as pd
 
-from analysis.graph.figures import records
+from analysis.records import records
 from analysis.survey.document import SUFFIXES, league_table, write_league
 from analysis.survey.sitelist import read_sites
 from crawler.errors import UserError

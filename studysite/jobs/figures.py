@@ -10,8 +10,8 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 
 from analysis.graph import compare_crawls, structure
-from analysis.graph.figures import records
 from analysis.graph.wording import change_titles
+from analysis.records import records
 from crawler.crawl import Crawl as CrawlFile
 from studysite.crawls.files import discard, upload
 from studysite.crawls.models import Crawl

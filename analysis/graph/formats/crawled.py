@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.graph.formats.builder import is_content
-from analysis.graph.sitegraph import SiteGraph, adjacency, check_size, clicks_from
+from analysis.graph.sitegraph import SiteGraph, adjacency, check_size, clicks_from, targets_of
 from analysis.tables import listed
 from analysis.words import counted, joined
 from crawler.web.urls import identity_of_resolved, resolve, shown, split
@@ -228,7 +228,7 @@ def _host(url: str) -> str:
 
 
 def _linked(links: sparse.csr_array, page: int) -> set[int]:
-    return set(links.indices[links.indptr[page] : links.indptr[page + 1]].tolist())
+    return set(targets_of(links, page).tolist())
 
 
 def _is_document(url: str) -> bool:

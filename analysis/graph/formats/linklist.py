@@ -24,13 +24,12 @@ from analysis.graph.formats.linklist_layout import (
     without_title,
 )
 from analysis.graph.sitegraph import SiteGraph
-from analysis.tables import Row, column_key, listed, read_rows
+from analysis.tables import MAX_ROWS_ABOVE_HEADER, Row, column_key, listed, read_rows
 from analysis.tables.safecsv import write_csv
 from crawler.crawl import Crawl
 from crawler.errors import UserError
 from crawler.web.urls import identity_of_resolved, resolve, resolve_page, shown
 
-_HEAD_ROWS = 50
 _RELATIVE = ("/", "./", "../")
 _kind = lru_cache(maxsize=256)(column_key)
 
@@ -68,7 +67,7 @@ def _without_comments(rows: Iterable[Row], comments: dict[str, int]) -> Iterator
 
 
 def _read_rows(path: Path, rows: Iterator[Row]) -> SiteGraph:
-    head = list(islice(rows, _HEAD_ROWS))
+    head = list(islice(rows, MAX_ROWS_ABOVE_HEADER))
     for place, row in enumerate(head):
         if columns := named_columns(path, row):
             below = head[place + 1 :]
@@ -117,14 +116,14 @@ def _read_links(path: Path, columns: Columns, rows: Iterable[Row]) -> SiteGraph:
     for row in rows:
         source = row.cells[columns.source]
         target = row.cells[columns.target]
-        kind = "" if columns.kind is None else _kind(row.cells[columns.kind])
+        kind = _kind(row.cell(columns.kind))
         if columns.has_crawler_kinds and kind in OTHER_KINDS:
             left_out[kind] += 1
             continue
         if not source and target:
             raise UserError(f"{path}, line {row.line}: the link to {target[:60]} has no source.")
         if target:
-            region = None if columns.region is None else row.cells[columns.region]
+            region = row.cell(columns.region)
             builder.link(page(source), page(target), region, both_ways=kind in ("undirected", "mutual"))
         elif source and is_one_page(source):
             page(source)
@@ -166,12 +165,11 @@ def _is_crawler_export(columns: Columns, rows: list[Row]) -> bool:
 def _read_export(path: Path, columns: Columns, rows: Iterable[Row]) -> SiteGraph:
     export = CrawlerExport(columns.status is not None, columns.has_crawler_kinds)
     for row in rows:
-        cells = row.cells
-        kind = "" if columns.kind is None else _kind(cells[columns.kind])
-        status = None if columns.status is None else _status(cells[columns.status])
-        region = "" if columns.region is None else cells[columns.region]
-        source = cells[columns.source]
-        target = cells[columns.target]
+        kind = _kind(row.cell(columns.kind))
+        status = _status(row.cell(columns.status))
+        region = row.cell(columns.region)
+        source = row.cells[columns.source]
+        target = row.cells[columns.target]
         if target and "://" not in source:
             raise UserError(f"{path}, line {row.line}: the source of the link to {target[:60]} is not a web address.")
         if source and not target and not is_one_page(source):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from analysis.tables import Row, column_key, listed
+from analysis.tables import Row, listed
 from crawler.errors import UserError
 
 _ROLE = "(?:link|page|url|node)?(?:{})(?:link|page|url|uri|node|id|address)*"
@@ -39,7 +39,7 @@ def is_header(keys: list[str]) -> bool:
 
 def named_columns(path: Path, row: Row) -> Columns | None:
     """Return the columns if this row is a header, or else None. Raises UserError if it names an end twice."""
-    keys = [column_key(cell) for cell in row.cells]
+    keys = row.column_keys
     if not is_header(keys):
         return None
     sources = [key for key in keys if _SOURCE.fullmatch(key)]
@@ -85,7 +85,7 @@ def rows_below_header(path: Path, columns: Columns, rows: Iterable[Row]) -> Iter
 
 def unnamed_columns(path: Path, head: list[Row]) -> Columns:
     """Return the columns of a list with no header, given its first rows."""
-    wide = [row for row in head if _filled_cells(row) > 1]
+    wide = [row for row in head if len(row.filled) > 1]
     if not wide:
         raise UserError(f"{path} holds no links: expected a source and a target on each row.")
     filled = [index for index, cell in enumerate(wide[0].cells) if cell]
@@ -102,18 +102,14 @@ def unnamed_columns(path: Path, head: list[Row]) -> Columns:
 
 def without_title(head: list[Row]) -> list[Row]:
     """Return the first rows of a list with no header, less any title above its first link. They must hold a link."""
-    first_link = next(row for row in head if _filled_cells(row) > 1)
-    shapes = {_shape(cell) for cell in first_link.cells if cell}
+    first_link = next(row for row in head if len(row.filled) > 1)
+    shapes = {_shape(cell) for cell in first_link.filled}
     return [row for row in head if row.line >= first_link.line or not _is_title(row, shapes)]
-
-
-def _filled_cells(row: Row) -> int:
-    return len([cell for cell in row.cells if cell])
 
 
 def _is_title(row: Row, shapes: set[str]) -> bool:
     """Whether a lone cell above the first link could be neither a page nor a link with ends of these shapes."""
-    pieces = _SEPARATORS.split(next(filter(None, row.cells)))
+    pieces = _SEPARATORS.split(row.filled[0])
     if _shape(pieces[0]) == "url" or any(map(_POINTER.search, pieces)):
         return False
     is_pair = len(pieces) == 2 or (len(pieces) == 3 and _shape(pieces[2]) == "number")
@@ -152,7 +148,7 @@ def split_between_addresses(row: Row) -> Row:
             return row._replace(cells=ends)
     if row.cell(1).startswith("http") or not row.cells[0].startswith("http"):
         return row
-    pair = _TWO_ADDRESSES.fullmatch(row.separator.join(filter(None, row.cells)))
+    pair = _TWO_ADDRESSES.fullmatch(row.separator.join(row.filled))
     if pair:
         return row._replace(cells=list(pair.groups()))
     return row

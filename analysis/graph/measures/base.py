@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.graph.all_pairs import Progress
 from analysis.graph.sitegraph import SiteGraph
+from analysis.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)

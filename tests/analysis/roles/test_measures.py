@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from analysis.graph.all_pairs import no_progress
+from analysis.progress import no_progress
 from analysis.roles import windows
 from analysis.roles.measures import MEASURES
 from analysis.roles.posts import read_posts

@@ -1,6 +1,6 @@
 import pytest
 
-from analysis.stats.observations import read_observations
+from analysis.observations.reading import read_observations
 from crawler.errors import UserError
 from tests.support.needs import ROOT
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from analysis.stats import survey_tools
-from analysis.stats.people import check_people, names_by_line, people_columns, spelling_key
-from analysis.stats.summary_rows import Observed, find_summaries
+from analysis.observations import survey_tools
+from analysis.observations.people import check_people, names_by_line, people_columns, spelling_key
+from analysis.observations.summary_rows import Observed, find_summaries
 from analysis.tables import TRUTHS, Row, column_key, read_table
 from analysis.tables.numerals import read_numbers
 from analysis.words import counted, joined, noun
@@ -152,7 +152,7 @@ def _observed(rows: Sequence[Row], outcome: int, factors: Sequence[int], where: 
 
 
 def _unify_spellings(table: pd.DataFrame, factor: str) -> list[str]:
-    """Gives each level its commonest spelling, and says which were changed."""
+    """Give each level in `table` its commonest spelling, and return a note on each that was changed."""
     usual: dict[str, str] = {}
     meant = {}
     for spelling, _ in Counter(table[factor]).most_common():

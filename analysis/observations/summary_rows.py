@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from analysis.observations.summary_labels import Label, Statistic, is_bare_or_of_group, is_label, label_of
 from analysis.tables import Row
 
-Statistic = Callable[[Sequence[float]], float]
 _Key = tuple[str, ...] | int  # levels, or the number of a run of rows
 
 
@@ -31,61 +31,6 @@ class Summaries:
     undecided: set[int] = field(default_factory=set)
 
 
-class _Label(NamedTuple):
-    pattern: re.Pattern[str]
-    statistic: Statistic
-    may_name_group: bool = True
-    may_name_person: bool = False
-
-
-def _worded(words: str) -> re.Pattern[str]:
-    """Alone, or with a group's name as in "A Total" and "Mean (A)"."""
-    return re.compile(rf"(?:.+ )?(?:{words})[.:]?|(?:{words})[ :(].+", re.IGNORECASE)
-
-
-def _sd(values: Sequence[float]) -> float:
-    return float(np.std(values, ddof=1))
-
-
-def _se(values: Sequence[float]) -> float:
-    return _sd(values) / len(values) ** 0.5
-
-
-def _variance(values: Sequence[float]) -> float:
-    return _sd(values) ** 2
-
-
-def _iqr(values: Sequence[float]) -> float:
-    return float(np.ptp(np.percentile(values, [25, 75])))
-
-
-_LABELS = [
-    _Label(
-        _worded(r"(?:sub-?)?tota(?:ls?|al|le|ux)|sum|somme|\w*summe|\w*gesamt|\w*ergebnis"),
-        np.sum,
-        may_name_group=False,
-    ),
-    _Label(_worded("means?|avg|mittelwert|moyenne"), np.mean, may_name_group=False),
-    _Label(_worded("averages?|durchschnitt|overall|all"), np.mean),
-    _Label(_worded("median"), np.median),
-    _Label(_worded(r"standard error|std\.? ?err(?:or)?|standardfehler"), _se),
-    _Label(_worded("variance|varianz"), _variance),
-    _Label(_worded("range|spannweite"), np.ptp),
-    _Label(_worded("iqr"), _iqr),
-    _Label(re.compile(r"sem?|s\.e\.", re.IGNORECASE), _se, may_name_person=True),
-    _Label(re.compile("var", re.IGNORECASE), _variance, may_name_person=True),
-    _Label(_worded(r"std\.? ?dev|st\.? ?dev|std|standard deviation|standardabweichung"), _sd),
-    _Label(_worded("count|anzahl"), len),
-    _Label(_worded("minimum"), np.min),
-    _Label(_worded("maximum"), np.max),
-    _Label(re.compile("sd", re.IGNORECASE), _sd, may_name_person=True),
-    _Label(re.compile("m", re.IGNORECASE), np.mean, may_name_person=True),
-    _Label(re.compile("n", re.IGNORECASE), len, may_name_person=True),
-    _Label(re.compile(r"min\.?", re.IGNORECASE), np.min, may_name_person=True),
-    _Label(re.compile(r"max\.?", re.IGNORECASE), np.max, may_name_person=True),
-]
-_ANY_LABEL = re.compile("|".join(label.pattern.pattern for label in _LABELS), re.IGNORECASE)
-_MAX_LABEL_LENGTH = 80
 _TOLERANCE = 0.005  # A figure may have been rounded.
 
 
@@ -94,7 +39,7 @@ class _Suspect(NamedTuple):
 
     place: int
     text: str
-    label: _Label
+    label: Label
     rows: list[Observed]
 
     @property
@@ -124,7 +69,7 @@ def find_summaries(
     groups = _Groups(observed, without=suspect_lines | found.lines)
     for suspect in suspects:
         agreeing = [one for one in suspect.rows if groups.give(one, suspect.label.statistic)]
-        is_bare = _is_bare_or_of_group(suspect.text, suspect.label, groups.levels)
+        is_bare = is_bare_or_of_group(suspect.text, suspect.label, groups.levels)
         if len(agreeing) == len(suspect.rows) or (is_bare and layout.is_sure(suspect)):
             found.lines |= suspect.lines
         elif is_bare and not suspect.label.may_name_group and not layout.is_named(suspect):
@@ -148,7 +93,7 @@ class _Layout:
         self._index = {one.row.line: index for index, one in enumerate(observed)}
         self._naming = set(people)  # the columns that may name participants
         if 0 not in (outcome, *factors, *people):
-            names = [one.row.cell(0) for one in observed if not _is_label(one.row.cell(0))]
+            names = [one.row.cell(0) for one in observed if not is_label(one.row.cell(0))]
             if len(set(names)) > len(names) / 2:
                 self._naming.add(0)
         self._numbered = {place for place in self._naming if self._is_numbered(place)}
@@ -193,7 +138,7 @@ class _Layout:
 
     def _is_numbered(self, place: int) -> bool:
         texts = (one.row.cell(place) for one in self._observed)
-        return all(not text or re.search(r"\d", text) or _is_label(text) for text in texts)
+        return all(not text or re.search(r"\d", text) or is_label(text) for text in texts)
 
     def _is_amid_group(self, one: Observed, suspect: _Suspect) -> bool:
         """Whether people of its own cell come directly before and after it."""
@@ -204,11 +149,7 @@ class _Layout:
     def _is_beside_label(self, one: Observed, suspect: _Suspect) -> bool:
         index = self._index[one.row.line]
         texts = [near.row.cell(suspect.place) for near in self._observed[max(index - 1, 0) : index + 2]]
-        return any(text != suspect.text and _is_label(text) for text in texts)
-
-
-def _is_label(text: str) -> bool:
-    return len(text) <= _MAX_LABEL_LENGTH and _ANY_LABEL.fullmatch(text) is not None
+        return any(text != suspect.text and is_label(text) for text in texts)
 
 
 def _nameless_summaries(plain: Sequence[Observed], people: Sequence[int]) -> set[int]:
@@ -226,9 +167,8 @@ def _nameless_summaries(plain: Sequence[Observed], people: Sequence[int]) -> set
 
 def _labelled(observed: Sequence[Observed], place: int) -> list[_Suspect]:
     found: dict[str, _Suspect] = {}
-    for text in filter(_is_label, {one.row.cell(place) for one in observed}):
-        label = next(label for label in _LABELS if label.pattern.fullmatch(text))
-        found[text] = _Suspect(place, text, label, [])
+    for text in filter(is_label, {one.row.cell(place) for one in observed}):
+        found[text] = _Suspect(place, text, label_of(text), [])
     if not found:
         return []
     for one in observed:
@@ -236,13 +176,6 @@ def _labelled(observed: Sequence[Observed], place: int) -> list[_Suspect]:
         if text in found:
             found[text].rows.append(one)
     return list(found.values())
-
-
-def _is_bare_or_of_group(text: str, label: _Label, levels: set[str]) -> bool:
-    """Return whether `text` is the label alone or with one of `levels`, unlike the name "Total Fitness"."""
-    rest = " ".join(word for word in re.findall(r"[^\s:()]+", text) if not label.pattern.fullmatch(word))
-    rest = re.sub(r"(?i)\b(?:grand|sub|group|for|of)\b", "", rest).strip()
-    return not rest or rest in levels
 
 
 class _Groups:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from analysis.stats.summary_rows import Observed
+from analysis.observations.summary_rows import Observed
 from analysis.tables import Row, Table, is_missing
 from analysis.words import joined
 from crawler.errors import UserError

@@ -3,7 +3,7 @@
 import pytest
 from xlsxwriter import Workbook
 
-from analysis.stats.observations import read_observations
+from analysis.observations.reading import read_observations
 from crawler.errors import UserError
 
 CLEAN = [[0.5, "Zürich"], [1250.25, "Zürich"], [3.0, "Bern"]]
