@@ -11,6 +11,7 @@ from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet, Wi
 from django.db.models.functions import RowNumber
 
 from studysite.browsing.events import ADDED_LINK_KINDS, FAULT_KINDS, Fault, Kind
+from studysite.runtime.compiled import compiled
 from studysite.studies.models import Event, Outcome, Participant, Seat, Status, Trial
 
 _CLOCK_JUMP = 120  # seconds; a delivery that is slower by more is the seat's clock being set back
@@ -44,7 +45,7 @@ class Report(NamedTuple):
 def store(reports: Sequence[Report]) -> None:
     """Store each event once, on the server's clock. Nothing is stored for someone who has withdrawn."""
     entries = [entry for report in reports for entry in report.entries]
-    present = _lock_participants({entry.event.participant_id for entry in entries})
+    present = set(_lock_participants(list({entry.event.participant_id for entry in entries})))
     _put_on_server_clock([report for report in reports if report.delay is not None and report.entries])
 
     served = []
@@ -67,10 +68,11 @@ def store(reports: Sequence[Report]) -> None:
             _retract_embedded(entry.event, entry.embedded)
 
 
-def _lock_participants(keys: set[int]) -> set[int]:
+@compiled
+def _lock_participants(keys: list[int]) -> QuerySet[Participant, int]:
     """Return those who have not withdrawn. The lock keeps an event from slipping in beside a withdrawal."""
     present = Participant.objects.filter(pk__in=keys).exclude(status=Status.WITHDRAWN)
-    return set(present.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
+    return present.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True)
 
 
 def _retract_embedded(event: Event, embedded: str) -> None:
@@ -87,10 +89,14 @@ def _retract_embedded(event: Event, embedded: str) -> None:
         latest.delete()
 
 
+@compiled
+def _clock_skews(seats: list[int]) -> QuerySet[Seat, tuple[int, float | None]]:
+    return Seat.objects.filter(pk__in=seats).values_list("pk", "clock_skew")
+
+
 def _put_on_server_clock(reports: list[Report]) -> None:
     """The quickest delivery so far is the best measure of the two clocks' difference."""
-    seats = Seat.objects.filter(pk__in=[report.seat for report in reports])
-    skews = dict(seats.values_list("pk", "clock_skew"))
+    skews = dict(_clock_skews([report.seat for report in reports]))
     for report in reports:
         assert report.delay is not None
         known = skews.get(report.seat)
@@ -114,15 +120,17 @@ def _correct_recent_events(report: Report, too_late_by: timedelta) -> None:
     recent.update(at=F("at") - too_late_by)
 
 
+@compiled
+def _served_events(participants: list[int], keys: list[str]) -> QuerySet[Event]:
+    return Event.objects.filter(participant__in=participants, reporter=Event.Reporter.SERVER, key__in=keys)
+
+
 def _supersede(entries: list[Entry]) -> None:
     """The server logs every page that it sends, for clients without JavaScript. The recorder's event replaces that."""
     if not entries:
         return
-    candidates = Event.objects.filter(
-        participant__in={entry.event.participant_id for entry in entries},
-        reporter=Event.Reporter.SERVER,
-        key__in=[entry.replaces for entry in entries],
-    )
+    participants = [entry.event.participant_id for entry in entries]
+    candidates = _served_events(participants, [entry.replaces for entry in entries])
     by_key = {(served.participant_id, served.key): served for served in candidates}
     replaced = []
     for entry in entries:
@@ -149,12 +157,17 @@ def _inherit(event: Event, served: Event) -> None:
         event.kind = served.kind
 
 
-def _shown_with_titles(*participants: int) -> QuerySet[Event]:
-    return Event.objects.filter(participant__in=participants, blocked="").exclude(kind__in=_NOT_ABOUT_A_SHOWN_PAGE)
+def _shown_with_titles() -> QuerySet[Event]:
+    return Event.objects.filter(blocked="").exclude(kind__in=_NOT_ABOUT_A_SHOWN_PAGE)
 
 
 def _shown(participant: int) -> QuerySet[Event]:
-    return _shown_with_titles(participant).exclude(kind=Kind.TITLE)
+    return _shown_with_titles().filter(participant=participant).exclude(kind=Kind.TITLE)
+
+
+@compiled
+def _recent_events(participant: int) -> QuerySet[Event]:
+    return _shown_with_titles().filter(participant=participant).order_by(*_LATEST_FIRST)[:_RECENT_EVENTS]
 
 
 def page_now_open(participant: Participant) -> Event | None:
@@ -162,7 +175,7 @@ def page_now_open(participant: Participant) -> Event | None:
 
     What was shown before a question began afresh is no longer open.
     """
-    recent = _shown_with_titles(participant.pk).order_by(*_LATEST_FIRST)[:_RECENT_EVENTS]
+    recent = _recent_events(participant.pk)
     page = next(_with_titles(recent), None) or _shown(participant.pk).order_by(*_LATEST_FIRST).first()
     return page if page and is_still_open(page, participant) else None
 
@@ -177,7 +190,7 @@ def latest_pages(people: Iterable[Participant], most: int) -> dict[int, list[Eve
     # Titles are numbered apart, so that a page which keeps changing its title hides no other.
     is_title = ExpressionWrapper(Q(kind=Kind.TITLE), BooleanField())
     place = Window(RowNumber(), partition_by=[F("participant"), is_title], order_by=_LATEST_FIRST)
-    numbered = _shown_with_titles(*(person.pk for person in people)).annotate(place=place)
+    numbered = _shown_with_titles().filter(participant__in=[person.pk for person in people]).annotate(place=place)
     recent = Event.objects.filter(pk__in=numbered.filter(place__lte=most).values("pk"))
     by_person = defaultdict(list)
     for event in recent.order_by(*_LATEST_FIRST):

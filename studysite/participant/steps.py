@@ -16,7 +16,7 @@ from studysite.design.questionnaire import ease_item, items
 from studysite.participant.forms import ConsentForm, ItemsForm, StepForm, first_error
 from studysite.participant.in_tree import respond_in_tree
 from studysite.questions.form import answer_form
-from studysite.studies import progress
+from studysite.studies import progress, rows
 from studysite.studies.clock import Moment
 from studysite.studies.enrolment import enrol
 from studysite.studies.models import Code, Outcome, Participant, Stage
@@ -93,7 +93,7 @@ def waiting_room(participant: Participant, posted: QueryDict | None, now: Moment
 
 def respond(participant: Participant, position: int, posted: QueryDict, now: Moment) -> str:
     """Apply an answer, a draft or a skip to the trial at this position. Return why it was refused, or else ""."""
-    trial = participant.trials.filter(position=position).first()
+    trial = rows.trial_at(participant, position)
     if trial is None:
         return ""
     task = participant.block.tasks[trial.question]
@@ -130,7 +130,7 @@ def question(participant: Participant, posted: QueryDict | None, now: Moment) ->
         return Page("loading", {})
     position = participant.position
     place = participant.place_in_block
-    trials = {trial.position: trial for trial in participant.block.trials.filter(position__in=(position - 1, position))}
+    trials = rows.trials_at(participant, position - 1, position)
     trial = trials[position]
     earlier = trials.get(position - 1)
     task = participant.block.tasks[trial.question]
@@ -156,7 +156,7 @@ def ease(participant: Participant, posted: QueryDict | None, now: Moment) -> Pag
         rating = form.replies()[str(item.id)]
         progress.rate_ease(participant, participant.position, int(rating) if rating else None, now)
         return None
-    has_timed_out = participant.trials.filter(position=participant.position, outcome=Outcome.TIMED_OUT).exists()
+    has_timed_out = rows.present_trial(participant).outcome == Outcome.TIMED_OUT
     return Page("ease", {"field": form.shown_items()[0], "has_timed_out": has_timed_out, "error": form.error()})
 
 

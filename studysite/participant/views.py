@@ -13,7 +13,7 @@ from studysite.participant import start_page, steps
 from studysite.participant.forms import CodeForm, StepForm
 from studysite.participant.seating import seat_of, sign_in
 from studysite.participant.state import state_of
-from studysite.studies import proctoring, progress
+from studysite.studies import proctoring, progress, rows, stages
 from studysite.studies.clock import Moment, moment
 from studysite.studies.models import Code, Hold, Participant, Seat, Server, Stage
 
@@ -23,7 +23,7 @@ def _participant(seat: Seat | None, now: Moment) -> Participant | None:
     if seat is None or seat.is_revoked or not hasattr(seat.code, "participant"):
         return None
     assert seat.code is not None
-    return progress.attend(seat.code.participant, now)
+    return progress.attend(rows.with_block(seat.code.participant), now)
 
 
 def _lacks_proxy(request: HttpRequest, seat: Seat, design: Design) -> bool:
@@ -94,7 +94,7 @@ def _note_return(request: HttpRequest, seat: Seat, participant: Participant, now
     progress.note_withdrawal_page(participant, is_shown=False)
     if participant.is_moving and not _lacks_proxy(request, seat, participant.design):
         with progress.changing(participant, now) as participant:
-            progress.hold(participant, Hold.MOVE, False, now)
+            stages.hold(participant, Hold.MOVE, False, now)
     return participant
 
 

@@ -23,7 +23,7 @@ from studysite.simulation.questions import as_read
 from studysite.simulation.replies import rating, simulated_reply
 from studysite.simulation.tree_walker import TreeWalker
 from studysite.simulation.world import World
-from studysite.studies import progress
+from studysite.studies import progress, rows, stages
 from studysite.studies.clock import Moment
 from studysite.studies.enrolment import enrol
 from studysite.studies.models import Code, Event, Participant, Stage, Trial
@@ -42,7 +42,7 @@ def take_part(code: Code, world: World, pages: Mapping[str, SitePages], rng: ran
     """Enrol a simulated participant with this code at `now`, and store all that they do. `pages` are by site."""
     design = code.session.study.design
     stratum = rng.choice(design.strata.choices) if design.strata else ""
-    with progress.in_memory(enrol(code, now, stratum)) as person:
+    with rows.in_memory(enrol(code, now, stratum)) as person:
         _Sitting(person, world, pages, rng, now).take_part()
 
 
@@ -96,7 +96,7 @@ class _Sitting:
         for _ in range(self._design.block_count):
             with progress.changing(self._person, self._now):
                 self._person.holds = []
-                progress.start(self._person, self._now)
+                stages.start(self._person, self._now)
             found = self._answer_questions()
             found_in_all += found
             self._fill_in(Stage.BLOCK, found / self._person.block.size)

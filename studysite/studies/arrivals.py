@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from analysis.cell import Cell
 from crawler.errors import UserError
 from studysite.design.recruitment import Ending, Recruitment, WayBack
 from studysite.design.schema import Design
-from studysite.studies import places, progress
+from studysite.runtime.compiled import compiled, first
+from studysite.studies import places, progress, stages
 from studysite.studies.clock import Moment
 from studysite.studies.codes import draw_letters
 from studysite.studies.enrolment import check_cell, enrol
@@ -81,18 +83,36 @@ class Caller:
 
     def seat(self) -> Seat | None:
         """Their browser's seat, with its arrival, or None if this browser has not passed the checks."""
-        seats = Seat.objects.select_related("arrival").filter(browser=self.browser)
         if self.personal_key:
-            return seats.filter(arrival__key=self.personal_key).first()
-        return seats.filter(arrival__identity=self.identity).first() if self.identity else None
+            return first(_seats_by_personal_key(self.browser, self.personal_key))
+        return first(_seats_by_identity(self.browser, self.identity)) if self.identity else None
+
+
+@compiled
+def _seats_by_personal_key(browser: str, key: str) -> QuerySet[Seat]:
+    return Seat.objects.select_related("arrival").filter(browser=browser, arrival__key=key)
+
+
+@compiled
+def _seats_by_identity(browser: str, identity: str) -> QuerySet[Seat]:
+    return Seat.objects.select_related("arrival").filter(browser=browser, arrival__identity=identity)
+
+
+@compiled
+def _open_links(key: str) -> QuerySet[Link]:
+    return Link.objects.select_related("session__study__version").filter(key=key, is_personal=False)
+
+
+@compiled
+def _personal_links(key: str) -> QuerySet[Link]:
+    return Link.objects.select_related("session__study__version").filter(arrivals__key=key)
 
 
 def find_caller(key: str, cookie: str) -> Caller | None:
     """Whoever has opened the link or the personal link with this key, or None if there is no such link."""
-    links = Link.objects.select_related("session__study__version")
-    if link := links.filter(key=key, is_personal=False).first():
+    if link := first(_open_links(key)):
         return Caller(link, cookie)
-    if link := links.filter(arrivals__key=key).first():
+    if link := first(_personal_links(key)):
         return Caller(link, cookie, personal_key=key)
     return None
 
@@ -247,7 +267,7 @@ def own_arrival(study: Study, cell: Cell | None, now: Moment) -> Arrival:
             raise UserError(f"The cell {cell} needs a lab's browser, since its participants may browse the whole web.")
         with progress.changing(_give_place(arrival, "", cell, now), now) as participant:
             participant.holds = []
-            progress.start(participant, now)
+            stages.start(participant, now)
     return arrival
 
 

@@ -13,7 +13,7 @@ from crawler.errors import UserError
 from studysite.design.assignment import choose_cell, question_order
 from studysite.design.blocks import questions_of_block
 from studysite.design.questionnaire import items
-from studysite.studies import places, progress
+from studysite.studies import places, progress, stages
 from studysite.studies.clock import Moment
 from studysite.studies.codes import issue_codes
 from studysite.studies.lifecycle import locked
@@ -169,5 +169,5 @@ def start_preview(study: Study, cell: Cell, now: Moment) -> Seat:
     code.save()
     with progress.changing(enrol(code, now, cell=cell), now) as participant:
         participant.holds = []
-        progress.start(participant, now)
+        stages.start(participant, now)
     return new_seat(code)

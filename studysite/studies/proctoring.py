@@ -6,7 +6,7 @@ from django.db.models import F
 from crawler.errors import UserError
 from studysite.design.questionnaire import items
 from studysite.runtime.erasure import erase_traces
-from studysite.studies import progress
+from studysite.studies import progress, stages
 from studysite.studies.clock import Moment, wind
 from studysite.studies.lifecycle import forget_reports
 from studysite.studies.models import Action, Arrival, Hold, LabSession, Participant, RoomAction, Seat, Stage, Status
@@ -59,7 +59,7 @@ def set_waiting_room(session: LabSession, holds_start: bool, who: str, now: Mome
     for participant in _change_room(session, holds_start=holds_start):
         with progress.changing(participant, now) as person:
             if person.stage == Stage.WAITING_ROOM and not holds_start:
-                progress.start(person, now)
+                stages.start(person, now)
     record(session, who, RoomAction.HOLD_START if holds_start else RoomAction.START_EVERYONE)
 
 
@@ -68,7 +68,7 @@ def pause_room(session: LabSession, is_paused: bool, who: str, now: Moment) -> N
     """Stop the clocks of everyone in the lab session, latecomers too, or let them run again."""
     for participant in _change_room(session, is_paused=is_paused):
         with progress.changing(participant, now) as person:
-            progress.hold(person, Hold.ROOM, is_paused, now)
+            stages.hold(person, Hold.ROOM, is_paused, now)
     record(session, who, RoomAction.PAUSE_ROOM if is_paused else RoomAction.RESUME_ROOM)
 
 
@@ -76,7 +76,7 @@ def pause(participant: Participant, is_paused: bool, who: str, now: Moment) -> N
     """Stop one participant's clock, or let it run again. Raises UserError if they have ended."""
     with progress.changing(participant, now) as person:
         _refuse_if_over(person)
-        progress.hold(person, Hold.PERSON, is_paused, now)
+        stages.hold(person, Hold.PERSON, is_paused, now)
         record(person, who, RoomAction.PAUSE if is_paused else RoomAction.RESUME)
 
 
@@ -104,7 +104,7 @@ def move(participant: Participant, who: str, now: Moment) -> None:
         raise UserError(f"{participant.label} came by a link, and has no seat to move from.")
     participant.code.seats.update(is_revoked=True)
     with progress.changing(participant, now) as person:
-        progress.hold(person, Hold.MOVE, True, now)
+        stages.hold(person, Hold.MOVE, True, now)
         record(person, who, RoomAction.MOVE)
 
 
@@ -114,10 +114,10 @@ def end_early(participant: Participant, reason: str, who: str, now: Moment) -> N
         _refuse_if_over(person)
         person.reason = _required_reason(reason)
         if person.started_at:
-            progress.end(person, Status.TIMED_OUT, now)
+            stages.end(person, Status.TIMED_OUT, now)
             person.deadline = now.lab  # What they were typing may still arrive.
         else:
-            progress.end(person, Status.ABANDONED, now)
+            stages.end(person, Status.ABANDONED, now)
         record(person, who, RoomAction.END, person.reason)
 
 
@@ -128,7 +128,7 @@ def exclude(participant: Participant, reason: str, who: str, now: Moment) -> Non
         person.is_excluded = True
         person.reason = _required_reason(reason)
         if not person.is_over:
-            progress.end(person, Status.ABANDONED, now)
+            stages.end(person, Status.ABANDONED, now)
             person.stage = Stage.DONE
         record(person, who, RoomAction.EXCLUDE, person.reason)
 
@@ -162,7 +162,7 @@ def _undo_ending(person: Participant) -> None:
 def withdraw(participant: Participant, who: str, now: Moment) -> None:
     """Erase what they answered and viewed, and what was noted about them. The row stays, to be counted."""
     with progress.changing(participant, now) as person:
-        progress.end(person, Status.WITHDRAWN, now)
+        stages.end(person, Status.WITHDRAWN, now)
         for related in (person.trials, person.events, person.replies):
             related.all().delete()
         person.actions.exclude(kind=RoomAction.PAY).update(detail="")

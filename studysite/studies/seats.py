@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -11,6 +10,7 @@ from django.db.models import F, FilteredRelation, Q, QuerySet
 from django.utils import timezone
 
 from studysite.runtime.certificates import Authority
+from studysite.runtime.compiled import compiled, first
 from studysite.studies.clock import Moment, moment
 from studysite.studies.models import Code, Seat, Server, Status
 
@@ -54,11 +54,16 @@ def seat_ticket(seat: Seat, server: Server) -> dict[str, Any]:
     return {"token": seat.token, "proxy_port": server.proxy_port, "authority": authority}
 
 
+@compiled
+def _lab_seats(token: str) -> QuerySet[Seat]:
+    return Seat.objects.select_related("code__participant__version").filter(token=token, arrival=None)
+
+
 def find_seat(token: str) -> Seat | None:
     """The lab's seat with this token, or None. A remote seat's token names no seat here."""
     if not token.isalnum():
         return None
-    return Seat.objects.select_related("code__participant__version").filter(token=token, arrival=None).first()
+    return first(_lab_seats(token))
 
 
 @transaction.atomic
@@ -73,15 +78,15 @@ def sit(seat: Seat, code: Code) -> bool:
     return True
 
 
-@cache
-def _pass_rows(remote: bool) -> QuerySet[Seat, Any]:
-    """It is built once, since building its joins costs more than running it."""
+@compiled
+def _pass_rows(tokens: list[str]) -> QuerySet[Seat, Any]:
     is_present = Q(code__participant__blocks__number=F("code__participant__block_number"))
-    seats = Seat.objects.filter(arrival__isnull=not remote)
+    seats = Seat.objects.filter(token__in=tokens)
     return seats.annotate(block=FilteredRelation("code__participant__blocks", condition=is_present)).values(
         "token",
         "pk",
         "is_revoked",
+        "arrival",
         participant=F("code__participant"),
         stand_in=F("code__session__stand_in"),
         digest_key=F("code__session__study__digest_key"),
@@ -101,8 +106,8 @@ def passes(tokens: Iterable[str], remote: bool = False) -> dict[str, Pass]:
     A token is left out unless it belongs to a seat of that kind.
     """
     now = moment()
-    rows = _pass_rows(remote).filter(token__in=set(tokens))
-    return {row["token"]: _pass_of(row, now) for row in rows}
+    rows = _pass_rows(list(set(tokens)))
+    return {row["token"]: _pass_of(row, now) for row in rows if (row["arrival"] is not None) == remote}
 
 
 def _pass_of(row: Mapping[str, Any], now: Moment) -> Pass:

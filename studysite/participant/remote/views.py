@@ -22,7 +22,7 @@ from studysite.participant.state import state_of
 from studysite.participant.steps import Page
 from studysite.runtime.gateway import is_gateway
 from studysite.runtime.middleware import client_address
-from studysite.studies import links, progress
+from studysite.studies import links, progress, rows
 from studysite.studies.arrivals import Caller, Display
 from studysite.studies.clock import Moment, moment
 from studysite.studies.models import Participant, Seat
@@ -46,8 +46,7 @@ def _standing(seat: Seat | None, now: Moment) -> _Standing:
     """Find the participant at the caller's seat, and note that they are still there."""
     if seat is None or seat.code_id is None:
         return _Standing(seat)
-    participant = Participant.objects.select_related("version").get(code=seat.code_id)
-    return _Standing(seat, progress.attend(participant, now))
+    return _Standing(seat, progress.attend(rows.with_code(seat.code_id), now))
 
 
 @csrf_exempt

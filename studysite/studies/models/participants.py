@@ -116,7 +116,7 @@ class Participant(models.Model):
 
     paid = models.DecimalField(max_digits=15, decimal_places=2, default=0)
 
-    is_in_memory = False  # See `progress.in_memory`.
+    is_in_memory = False  # See `rows.in_memory`.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "cohort", "number"], name="one_participant_a_number")]

@@ -4,7 +4,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from studysite.design.loading import parse
 from studysite.exports.tables import dataset
-from studysite.studies import progress
+from studysite.studies import progress, stages
 from studysite.studies.clock import moment
 from studysite.studies.codes import issue_codes
 from studysite.studies.lifecycle import load_study
@@ -119,7 +119,7 @@ def test_a_parent_can_be_chosen_on_every_question_once_any_key_names_one(db):
 def test_nobody_moves_while_paused(db):
     browser = Browser()
     with progress.changing(Participant.objects.get(), moment()) as person:
-        progress.hold(person, "person", True, moment())
+        stages.hold(person, "person", True, moment())
     browser.send(action="open:1")
     assert Participant.objects.get().events.count() == 1
 

@@ -11,7 +11,7 @@ from analysis.dataset import read_export
 from analysis.export.writing import write_data
 from crawler.errors import UserError
 from studysite.exports.tables import dataset
-from studysite.studies import payments, proctoring, progress
+from studysite.studies import payments, proctoring, progress, rows
 from studysite.studies.enrolment import start_preview
 from studysite.studies.lifecycle import load_study
 from studysite.studies.regrading import regrade
@@ -264,6 +264,6 @@ def test_steps_in_memory_store_the_same_as_steps_that_are_each_saved(lab, seed):
         time_limit="90s",
         questionnaire=[{"use": "seq"}] if seed % 2 else [],
     )
-    in_memory = stored_after_random_steps(room, progress.in_memory, seed)
+    in_memory = stored_after_random_steps(room, rows.in_memory, seed)
     assert in_memory == stored_after_random_steps(room, nullcontext, seed)
     assert any(row.get("seconds") for row in in_memory)
