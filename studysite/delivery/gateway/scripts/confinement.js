@@ -57,8 +57,9 @@
     }
 
     // document.open() removes the listeners. A blank frame's load comes before a script can write into it.
+    // A `srcdoc` page takes over its frame's first window, but Chromium may skip that window's capturing listeners.
     function listen() {
-      view.addEventListener("securitypolicyviolation", onViolation, true);
+      view.addEventListener("securitypolicyviolation", onViolation);
       page.addEventListener("load", watchFrames, true);
       watchFrames();
     }
