@@ -3,6 +3,7 @@
 // `remote_window.js` each start it with their own way of showing and sending.
 
 import { setUpSort } from "./sort_board.js";
+import "./tree_history.js";
 
 // All times are in milliseconds, except those of the clock, which are in seconds.
 const LOADING_POLL_INTERVAL = 200;

@@ -28,6 +28,14 @@ def test_a_tree_test_by_link_on_a_phone_and_in_the_lab_by_keyboard(navlab, brows
             expect_at(phone, label)
         phone.reload()
         expect_at(phone, "Permits")
+        if site == "today":
+            for label in ("Chargeable", "Services"):
+                phone.evaluate("history.back()")
+                expect_at(phone, label)
+                phone.wait_for_function("() => history.state")
+            for label in ("Chargeable", "Permits"):
+                phone.get_by_role("button", name=label).tap()
+                expect_at(phone, label)
         assert axe(phone) == [] and phone.evaluate("document.documentElement.scrollWidth") <= 320
         phone.get_by_role("button", name="I would find it here").tap()
         if block == 1:
@@ -60,6 +68,7 @@ def test_a_tree_test_by_link_on_a_phone_and_in_the_lab_by_keyboard(navlab, brows
     navlab("export", "menus", "-o", "out")
     rows = (navlab.folder / "out/tree_tests.csv").read_text().splitlines()[1:]
     assert sum("direct success" in row for row in rows) == 1 and sum("direct failure" in row for row in rows) == 1
+    assert sum("indirect" in row for row in rows) == 2
     assert any("indirect skip" in row and f",{first} < (top) > {first}," in row for row in rows)
 
 
