@@ -55,7 +55,6 @@ def tree_test_source(name: str, trees: Mapping[str, Tree], targets: Sequence[Tar
     """Return a study file that compares the `trees`, by their names, with a question for each of the `targets`."""
     editor = Editor(starter("tree-test", name))
     editor.replace(("sites",), {site: {"tree": tree.text} for site, tree in trees.items()})
-    editor.reorder(("questions",), [])
     for target in targets:
         answers = {site: {"pages": [trees[site].paths[item] for item in target.items[site]]} for site in trees}
         editor.append(("questions",), {"id": target.id, "text": target.text, "kind": PageKind.name, "answers": answers})

@@ -8,7 +8,7 @@ STARTERS = {
     "benchmark": "A benchmark of a single site",
     "before-and-after": "Before and after: each person tries both versions of a site, so far fewer people are needed",
     "ab": "An A/B test of two versions of a site",
-    "tree-test": "A tree test of today's menu against a proposal, which needs no website",
+    "tree-test": "A tree test of a menu, which needs no website",
     "card-sort": "A card sort, to learn how people group a site's topics",
     "thesis": "Three sites in three treatments: the whole web, the site only, and the site without its search",
 }

@@ -7,13 +7,13 @@ from analysis.report.sections import departures
 from analysis.stats.sizing import Aim
 from studysite.design.differences import differences, digest
 from studysite.design.editing import Editor
-from studysite.design.starters import starter
 from studysite.exports.registrations import document_of, prepare, record
 from studysite.exports.tables import dataset
 from studysite.studies.lifecycle import load_study
 from tests.support.reports import section_html, text_of
 from tests.support.sorts import sort_study
 from tests.support.studies import study_source
+from tests.support.trees import TREE_STUDY
 
 pytestmark = [pytest.mark.slow, pytest.mark.django_db]
 
@@ -51,7 +51,7 @@ def test_the_plan_has_the_design_the_outcome_the_tests_the_exclusions_and_the_si
 
 
 def test_a_tree_test_has_a_plan():
-    study = load_study(starter("tree-test", "trees")).study
+    study = load_study(TREE_STUDY).study
     assert digest(study.design) in document_of(planned(study)).markdown()
 
 

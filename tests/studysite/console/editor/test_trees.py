@@ -8,6 +8,7 @@ from studysite.studies.drafts import revision
 from studysite.studies.lifecycle import find_study, load_study
 from tests.support.console import faults_by_name, signed_in, text_of
 from tests.support.crawls import crawl
+from tests.support.forms import submit
 from tests.support.sites import page
 from tests.support.trees import TREE_STUDY
 
@@ -30,9 +31,15 @@ def outline_in(response):
 
 
 @pytest.mark.slow
-def test_the_template_is_a_study_of_two_trees(client):
-    client.post("/console/new-study", {"name": "mine", "start": "tree-test"})
-    assert list(find_study("mine").design.trees) == ["today", "proposal"]
+def test_the_template_lacks_only_its_tree_and_its_questions(client):
+    base = "/console/studies/mine/design/"
+    outline = client.post("/console/new-study", {"name": "mine", "start": "tree-test"}, follow=True)
+    assert "2 things below need your attention" in text_of(outline)
+    empty = text_of(client.get(f"{base}sites/0", follow=True))
+    assert empty.index("Import the tree") < empty.index("Edit the tree")
+    submit(client, f"{base}tree/0", tree="Bins\n  Bulky items")
+    submit(client, f"{base}questions/", id="sofa", text="An old sofa", **{"answers-menu-pages": "Bulky items"})
+    assert find_study("mine").design.tasks["menu"]["sofa"].pages == ("Bins > Bulky items",)
 
 
 @pytest.mark.slow
