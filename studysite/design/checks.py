@@ -14,15 +14,15 @@ from studysite.questions.registry import kind_of
 
 def mistakes(design: Design) -> Iterator[Finding]:
     """Yield everything that makes a design unusable, though each of its values is valid by itself."""
+    if design.websites and "treatments" not in design.model_fields_set:
+        yield Finding((), "expected the key `treatments`")
     yield from _in_search_rules(design)
     yield from _in_frozen_sites(design)
     yield from _in_questions(design)
     yield from blocks.mistakes(design)
     yield from item_checks.mistakes(design)
-    yield from tree_checks.mistakes(design)
     yield from _in_screening(design)
     yield from _in_covariate(design)
-    yield from _in_additions(design)
     yield from change_checks.mistakes(design)
     if design.no_worse_than and design.no_worse_than.baseline not in (*design.sites, *design.treatments):
         yield Finding(("no_worse_than", "baseline"), "expected the name of a site or of a treatment")
@@ -39,12 +39,17 @@ def doubts(design: Design) -> Iterator[Finding]:
             yield Finding(("questions", index, "text"), message)
     if not any(question.counts for question in design.questions) and not design.has_only_sorts:
         yield Finding(("questions",), "no question is scored, so nobody will have a success rate")
+    yield from _repeated_questions(design)
     yield from blocks.doubts(design)
     yield from tree_checks.doubts(design)
 
 
-def _expected_a_site(design: Design) -> str:
-    return f"expected one of the sites: {', '.join(design.sites)}"
+def _repeated_questions(design: Design) -> Iterator[Finding]:
+    first_ids: dict[str, str] = {}
+    for index, question in enumerate(design.questions):
+        first = first_ids.setdefault(question.model_dump_json(exclude={"id"}), question.id)
+        if first != question.id:
+            yield Finding(("questions", index, "text"), f"this repeats the question {first}, with the same answers")
 
 
 def _in_search_rules(design: Design) -> Iterator[Finding]:
@@ -84,7 +89,7 @@ def _in_question(design: Design, question: Question) -> Iterator[Finding]:
         return
     for name in question.answers:
         if name not in design.sites:
-            yield Finding(("answers", name), _expected_a_site(design))
+            yield Finding(("answers", name), f"expected one of the sites: {', '.join(design.sites)}")
     known_words = {word for site in design.sites.values() for word in site.words}
     for name, site in design.sites.items():
         task = design.tasks[name][question.id]
@@ -110,19 +115,6 @@ def _in_key(design: Design, question: Question, site: str) -> Iterator[Finding]:
         yield Finding(("kind",), f"a {kind.name} question has no choices")
     else:
         yield from kind.mistakes(task, key, key_place)
-
-
-def _in_additions(design: Design) -> Iterator[Finding]:
-    for name, treatment in design.treatments.items():
-        if treatment.add is None:
-            continue
-        for index, link in enumerate(treatment.add.links):
-            place = ("treatments", name, "add", "links", index)
-            site = design.sites.get(link.site)
-            if site is None:
-                yield Finding((*place, "site"), _expected_a_site(design))
-            elif site.home and not (resolve(link.source, site.home) and resolve(link.target, site.home)):
-                yield Finding(place, "expected paths or web addresses")
 
 
 def _in_screening(design: Design) -> Iterator[Finding]:

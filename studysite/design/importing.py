@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from analysis.tables import Row, Table, column_key, read_table
 from analysis.words import counted, joined
 from crawler.errors import UserError
+from studysite.design.schema import MAX_QUESTIONS
 from studysite.questions.registry import KINDS
 from studysite.questions.text import plain
 from studysite.questions.typed.numbers import read_number
 
 MAX_ROWS = 25_000
-MAX_QUESTIONS = 500
 
 _LETTERS = "abcdefghijkl"
 _PER_SITE = ("text", "correct", "pages", "choices", "tolerance")

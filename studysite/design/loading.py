@@ -17,6 +17,7 @@ from studysite.design import checks, spellings
 from studysite.design.document import EXPECTED_TEXT, MAX_BYTES, DesignError, Document, Problem, refusal
 from studysite.design.schema import FORMAT_VERSION, Design
 from studysite.design.sites import WORD
+from studysite.design.unsafe_rules import unsafe_rules
 from studysite.design.values import Part, fold
 from studysite.questions.findings import Finding
 
@@ -102,7 +103,7 @@ def parse(source: str) -> Design:
 def doubts_in(source: str, is_new: bool = False) -> list[Problem]:
     """Return the doubtful spellings and unsafe search rules in a study file's text, from the top down."""
     document = Document(source, is_new)
-    return sorted(spellings.doubtful(document) + spellings.unsafe_rules(document), key=lambda problem: problem.line)
+    return sorted(spellings.doubtful(document) + unsafe_rules(document), key=lambda problem: problem.line)
 
 
 def check_new(source: str, stored: str = "") -> None:

@@ -37,6 +37,7 @@ from studysite.questions.text import visible
 from studysite.questions.tree.kind import TreeKind, answer_paths
 
 FORMAT_VERSION = 1
+MAX_QUESTIONS = 500
 
 Factors = Annotated[
     tuple[Annotated[Literal["site", "treatment"], AnyCase], ...],
@@ -99,7 +100,7 @@ class Design(Part):
     sites: dict[Name, Site] = Field(min_length=1, max_length=50)
     # Only a study with no website may leave them out.
     treatments: dict[Name, Treatment] = Field({"tree": Treatment(browse="site")}, min_length=1, max_length=20)
-    questions: tuple[Question, ...] = Field(min_length=1, max_length=500)
+    questions: tuple[Question, ...] = Field(min_length=1, max_length=MAX_QUESTIONS)
     questionnaire: tuple[Item, ...] = Field((), max_length=200)
     outcome: Annotated[Literal["success_rate", "completion", "time"], AnySpelling] = "success_rate"
     exclude: Exclude = Exclude()

@@ -1,4 +1,4 @@
-"""What a stored study may hold, but nobody may write anew: YAML that reads otherwise than it looks, and slow rules."""
+"""What a stored study may hold, but nobody may write anew: YAML that reads otherwise than it looks."""
 
 import json
 import re
@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from crawler import patterns
 from studysite.design.document import Document, Problem
 from studysite.design.values import fold
 from studysite.questions.findings import Place
@@ -171,26 +170,3 @@ def _may_go_on(source: str, first: Node, one: Node, other: Node) -> bool:
         is_key = source.startswith(":", other.end_mark.index)
         return not is_key and not _ADDRESS.match(other.value)
     return one.value[-1:].isdecimal() and other.value[:1].isdecimal()
-
-
-def unsafe_rules(document: Document) -> list[Problem]:
-    """Return a problem for each search rule that is a regular expression, but too large or too slow to be used."""
-    problems = []
-    for place, node in document.nodes():
-        keys = [fold(step) for step in place if isinstance(step, str)]
-        is_rule = keys[:1] == ["sites"] and keys[2:] in (["search", "urls"], ["search", "resources"])
-        if is_rule and isinstance(node, ScalarNode) and (message := _why_unsafe(node.value)):
-            problems.append(Problem(node.start_mark.line + 1, place, message))
-    return problems
-
-
-def _why_unsafe(pattern: str) -> str | None:
-    try:
-        patterns.check_syntax(pattern)
-    except patterns.PatternError:
-        return None  # That is an ordinary mistake, which `parse` reports.
-    try:
-        patterns.check_new(pattern)
-    except patterns.PatternError as error:
-        return str(error)
-    return None

@@ -1,4 +1,4 @@
-"""The rules for a design that has trees. Those for a question's key are in `questions/tree`."""
+"""What is doubtful in a design that has trees. The rules for a question's key are in `questions/tree`."""
 
 from collections.abc import Iterator
 
@@ -6,17 +6,6 @@ from analysis.trees.tree import Tree
 from studysite.design.schema import Design
 from studysite.questions.findings import Finding
 from studysite.questions.task import Task
-
-
-def mistakes(design: Design) -> Iterator[Finding]:
-    """Yield a finding if a study of websites names no treatments, and for each link that is added to a tree."""
-    if design.websites and "treatments" not in design.model_fields_set:
-        yield Finding((), "expected the key `treatments`")
-    for name, treatment in design.treatments.items():
-        for index, link in enumerate(treatment.add.links if treatment.add else ()):
-            if link.site in design.trees:
-                place = ("treatments", name, "add", "links", index, "site")
-                yield Finding(place, f"links cannot be added to the tree {link.site}; compare it with another tree")
 
 
 def doubts(design: Design) -> Iterator[Finding]:

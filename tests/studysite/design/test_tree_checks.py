@@ -1,6 +1,7 @@
 import pytest
 
 from studysite.design.checks import doubts
+from studysite.design.editing import Editor
 from studysite.design.loading import DesignError, parse
 from tests.support.trees import TREE_STUDY
 
@@ -54,3 +55,19 @@ def test_an_answer_whose_label_lies_elsewhere_too_is_doubted():
 
 def test_one_key_that_names_a_parent_offers_all_parents():
     assert parse(TREE_STUDY.replace("[Bulky items]", "[Parking]")).offers_parents
+
+
+def test_a_question_that_differs_from_another_only_in_its_id_is_doubted():
+    editor = Editor(TREE_STUDY)
+    editor.append(("questions",), dict(editor.data["questions"][0]) | {"id": "again"})
+    editor.append(("questions",), dict(editor.data["questions"][0]) | {"id": "rehearsed", "practice": "true"})
+    (doubt,) = doubts(parse(editor.source))
+    assert doubt == (("questions", 2, "text"), "this repeats the question sofa, with the same answers")
+
+
+def test_a_link_cannot_be_added_to_a_tree():
+    editor = Editor(TREE_STUDY)
+    links = [{"site": "today", "target": "/bins", "text": "Bins"}]
+    editor.put(("treatments",), {"more": {"browse": "site", "add": {"links": links}}})
+    with pytest.raises(DesignError, match="the tree today cannot be changed"):
+        parse(editor.source)
