@@ -2,13 +2,19 @@
 
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from studysite.console.access import researchers, study_named
+from studysite.console.forms import FlagField, valid_input
 from studysite.jobs.kinds import Preflight
 from studysite.jobs.queue import find_job, submit
 from studysite.jobs.results import find_result
+
+
+class _RunForm(forms.Form):
+    lab_only = FlagField()
 
 
 @researchers
@@ -16,7 +22,7 @@ def check(request: HttpRequest, name: str) -> HttpResponseBase:
     """Show what the study's last preflight found, or start another."""
     study = study_named(name)
     if request.method == "POST":
-        submit(Preflight(name))
+        submit(Preflight(name), is_lab_only=valid_input(_RunForm(request.POST), "lab_only"))
         return redirect("console:preflight", name)
     job = find_job(Preflight(name))
     result = find_result(Preflight(name))

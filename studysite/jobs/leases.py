@@ -42,7 +42,7 @@ class Lease:
         """Extend the lease, and return whether it is still held."""
         return self._write()
 
-    def report(self, progress: dict[str, int]) -> None:
+    def report(self, progress: dict[str, Any]) -> None:
         """Record how far the job has come, and extend the lease."""
         self._write(progress=progress)
 

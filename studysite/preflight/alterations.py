@@ -12,12 +12,11 @@ from studysite.browsing.policy import Rules
 from studysite.design.treatments import AddedLink, Treatment
 from studysite.preflight.answers import answer_pages
 from studysite.preflight.change_verdict import ChangeVerdict
-from studysite.preflight.checks import delay_for
-from studysite.preflight.fetching import through_proxy
 from studysite.preflight.findings import Finding
+from studysite.preflight.loading import delay_for, fetch_pages
+from studysite.preflight.rules import rules_under
 from studysite.studies.models import Study
 from studysite.studies.pages import SitePages, site_pages
-from studysite.studies.site_passwords import sign_ins
 
 _MAX_PAGES = 30  # besides the home page, and one for each renamed link
 _MAX_ADDED = 20
@@ -68,16 +67,16 @@ def _check_changes(name: str, treatment: str, rules: Rules, known: SitePages) ->
     yield from verdict.on_answers(rules.design.tasks[name].values())
 
 
-async def _problems_at(urls: list[str], rules: Rules, delay: float) -> dict[str, str]:
+def _problems_at(urls: list[str], rules: Rules, delay: float) -> dict[str, str]:
     unaltered = Treatment(browse=rules.treatment.browse, search=rules.treatment.search)
-    async with through_proxy(replace(rules, treatment=unaltered), delay) as fetcher:
-        return {url: problem for url in urls if (problem := (await fetcher.get(url)).problem)}
+    loaded = asyncio.run(fetch_pages(replace(rules, treatment=unaltered), urls, delay))
+    return {url: page.problem for url, page in loaded.items() if page.problem}
 
 
 def _check_added(name: str, treatment: str, rules: Rules, links: list[AddedLink], delay: float) -> Iterator[Finding]:
     weightiest = sorted(links, key=lambda link: -link.weight)[:_MAX_ADDED]
     ends = [resolve_page(end, rules.site.home) for link in weightiest for end in (link.source, link.target) if end]
-    problems = asyncio.run(_problems_at(list(dict.fromkeys(filter(None, ends))), rules, delay))
+    problems = _problems_at(list(dict.fromkeys(filter(None, ends))), rules, delay)
     for url, problem in problems.items():
         message = f"The treatment {treatment} adds a link on or to {url}, which does not load: {problem}."
         yield Finding("fault", name, message)
@@ -89,11 +88,10 @@ def _check_added(name: str, treatment: str, rules: Rules, links: list[AddedLink]
 def check_alterations(study: Study) -> Iterator[Finding]:
     """Yield findings on each treatment that alters a site. Renames and hidden elements are looked at in a browser."""
     design = study.design
-    passwords = sign_ins(study.pk)
     for name, site in design.websites.items():
         with site_pages(site) as known:
             for treatment, arm in design.treatments.items():
-                rules = Rules(design, site, arm, passwords.get(name))
+                rules = rules_under(study, name, arm)
                 if arm.add and (links := [link for link in arm.add.links if link.site == name]):
                     yield from _check_added(name, treatment, rules, links, delay_for(known))
                 if rules.changes:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from analysis.words import counted, joined
 from studysite.design.treatments import RenamedLink
-from studysite.preflight.browser.sight import SeenLink, Sight
+from studysite.preflight.browser.sight import LinkText, Sight
 from studysite.preflight.findings import Finding
 from studysite.questions.task import Task
 from studysite.questions.typed.on_page import holds_key
@@ -29,7 +29,7 @@ def _quoted(texts: Collection[str]) -> str:
     return joined(f"“{text}”" for text in sorted(texts))
 
 
-def _advice(link: RenamedLink, kept: SeenLink) -> str:
+def _advice(link: RenamedLink, kept: LinkText) -> str:
     if kept.url != link.target:
         return f"It leads there by way of {kept.url}, so rename that address too."
     return "The page may forbid scripts."
@@ -51,7 +51,7 @@ class ChangeVerdict:
         where = f"on the {counted(len(self.pages), 'page')} checked."
         return where if self.known.crawl else f"{where} With a crawl, more pages would be."
 
-    def _links(self, sight: Sight, target: str) -> list[SeenLink]:
+    def _links(self, sight: Sight, target: str) -> list[LinkText]:
         """The links to the target, by any address that the crawl knows to lead there."""
         page = self.known.page_of(target)
         return [seen for seen in sight.link_texts if self.known.page_of(seen.url) == page]

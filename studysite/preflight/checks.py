@@ -1,7 +1,6 @@
 """The checks of a study against its live sites."""
 
 import asyncio
-import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -13,44 +12,21 @@ from studysite.preflight.answers import AnswerCheck, answer_pages
 from studysite.preflight.fetched import Fetched
 from studysite.preflight.fetching import through_proxy
 from studysite.preflight.findings import Finding
+from studysite.preflight.loading import USUAL_DELAY, delay_for, fetch_pages, load_failures
 from studysite.preflight.reachability import check_reachable
+from studysite.preflight.rules import strictest_rules
 from studysite.preflight.search_rules import check_search, surroundings, unusable_rules
-from studysite.preflight.texts import keep_texts
+from studysite.preflight.texts import keep_texts, texts_of
 from studysite.preflight.watching import watch_links
 from studysite.questions.task import Task
 from studysite.studies.models import Study
 from studysite.studies.pages import SitePages, site_pages
-from studysite.studies.site_passwords import sign_ins
-
-_USUAL_DELAY = 1.0
 
 
 @dataclass(frozen=True)
 class _Visit:
     loaded: dict[str, Fetched]
     about_answers: list[Finding]
-
-
-def _strictest(study: Study, site: str) -> Rules:
-    """Return rules for this site that forbid whatever any of the study's treatments forbids."""
-    design = study.design
-    treatments = design.treatments.values()
-    is_confined = any(treatment.browse == "site" for treatment in treatments)
-    has_search = all(treatment.search for treatment in treatments)
-    strictest = Treatment(browse="site" if is_confined else "web", search=has_search)
-    return Rules(design, design.sites[site], strictest, sign_ins(study.pk).get(site))
-
-
-def delay_for(known: SitePages) -> float:
-    """Return the seconds to leave between requests: as many as the site's crawl left."""
-    if known.crawl is None:
-        return _USUAL_DELAY
-    return known.crawl.spec.delay
-
-
-async def _load(rules: Rules, urls: list[str], delay: float) -> dict[str, Fetched]:
-    async with through_proxy(rules, delay) as fetcher:
-        return {url: await fetcher.get(url) for url in urls}
 
 
 async def _visit(name: str, rules: Rules, urls: list[str], tasks: Iterable[Task], delay: float) -> _Visit:
@@ -66,26 +42,8 @@ async def _look_around(rules: Rules, pages: list[Fetched], delay: float) -> list
         return await surroundings(fetcher, rules, pages)
 
 
-def _texts(loaded: dict[str, Fetched], urls: list[str]) -> dict[str, str]:
-    """Return the text of each of these addresses that loaded. A document is kept as its digest."""
-    texts = {}
-    for url in urls:
-        fetched = loaded[url]
-        if fetched.problem:
-            continue
-        if fetched.page:
-            texts[url] = fetched.text
-        else:
-            texts[url] = hashlib.sha256(fetched.source.encode()).hexdigest()
-    return texts
-
-
-def _load_failures(loaded: dict[str, Fetched]) -> list[str]:
-    return [f"{url} does not load: {page.problem}." for url, page in loaded.items() if page.problem]
-
-
 def _check_loading(name: str, loaded: dict[str, Fetched], answer_count: int) -> Iterator[Finding]:
-    failures = _load_failures(loaded)
+    failures = load_failures(loaded)
     for failure in failures:
         yield Finding("fault", name, failure)
     if not failures:
@@ -102,7 +60,7 @@ def _check_links(study: Study, name: str, rules: Rules, known: SitePages, delay:
 
 
 def _check_site(study: Study, name: str, known: SitePages) -> Iterator[Finding]:
-    rules = _strictest(study, name)
+    rules = strictest_rules(study, name)
     tasks = study.design.tasks[name].values()
     delay = 0 if rules.site.frozen else delay_for(known)
     yield from unusable_rules(name, rules.site.search)
@@ -120,7 +78,7 @@ def _check_site(study: Study, name: str, known: SitePages) -> Iterator[Finding]:
     for task in tasks:
         if not task.pages:
             yield Finding("note", name, f"The question {task.id} names no answer page.")
-    for change in keep_texts(study, _texts(visit.loaded, answers), "a preflight"):
+    for change in keep_texts(study, texts_of(visit.loaded, answers), "a preflight"):
         yield Finding("note", name, change)
     yield from _check_links(study, name, rules, known, delay)
     if not rules.treatment.search:
@@ -137,7 +95,7 @@ def _check_engine(design: Design, engine: str) -> Finding:
     rules = Rules(design, any_site, Treatment(browse="web"))
     # Some engines challenge only once there is a query.
     with_query = f"{engine.partition('?')[0]}?q=weather"
-    loaded = asyncio.run(_load(rules, [engine, with_query], _USUAL_DELAY))
+    loaded = asyncio.run(fetch_pages(rules, [engine, with_query], USUAL_DELAY))
     problems = [page.problem for page in loaded.values() if page.problem]
     if problems:
         return Finding("fault", engine, f"This search engine does not load: {max(problems)}.")
@@ -158,25 +116,3 @@ def preflight(study: Study) -> Iterator[Finding]:
     if any(treatment.browse == "web" for treatment in design.treatments.values()):
         for engine in design.search_engines:
             yield _check_engine(design, engine)
-
-
-def check_live_sites(study: Study, occasion: str) -> list[str]:
-    """Store the answer pages' text as it is now, and the links on the way to them with any changes to those.
-
-    Return a sentence for each answer page that has changed, and for each page that could not be checked.
-    `occasion` says when this is, for the sentences of a later check.
-    """
-    design = study.design
-    sentences = []
-    for name, site in design.websites.items():
-        if site.frozen:
-            continue
-        rules = _strictest(study, name)
-        urls = [url for url in answer_pages(design.tasks[name].values()) if url in site.scope]
-        with site_pages(site) as known:
-            delay = delay_for(known)
-            loaded = asyncio.run(_load(rules, urls, delay))
-            sentences += _load_failures(loaded)
-            sentences += keep_texts(study, _texts(loaded, urls), occasion)
-            sentences += watch_links(study, name, rules, known, delay).failures
-    return sentences

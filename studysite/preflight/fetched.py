@@ -103,3 +103,8 @@ def read_response(response: aiohttp.ClientResponse, body: bytes) -> Fetched:
     if _is_challenge(fetched, response.headers):
         return replace(fetched, problem="it answers with a bot challenge")
     return fetched
+
+
+def read_markup(url: str, source: str) -> Markup:
+    """Return a page that is text already, with the links to its scripts' routes. Raises TangledMarkup."""
+    return PageReader(keeps_routes=True).read(url, source.encode(), "text/html; charset=utf-8")

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
+OnProgress = Callable[[int, int], None]  # is told how many are done, and of how many
+Progress = Callable[[str], AbstractContextManager[OnProgress]]
 
 
 class Finding(NamedTuple):

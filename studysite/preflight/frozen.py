@@ -10,19 +10,17 @@ from crawler.snapshot.reading import Snapshot
 from crawler.snapshot.wording import lack_sentences
 from studysite.browsing.policy import Rules
 from studysite.crawls.storage import fetch_with_snapshot
-from studysite.design.treatments import Treatment
-from studysite.preflight.browser.sight import Sight
+from studysite.preflight.browser.sight import BUILDING_BLOCKS, Sight
 from studysite.preflight.findings import Finding, Progress
+from studysite.preflight.rules import plain_rules
 from studysite.preflight.ways import pages_on_the_way
 from studysite.studies.kept import KeptResources, key_of
 from studysite.studies.models import Study
 from studysite.studies.pages import site_pages
-from studysite.studies.site_passwords import sign_ins
 from studysite.studies.site_search import searches_live
 
 _MAX_ON_THE_WAY = 40
 _MAX_OTHER_KINDS = 10
-_BUILDING_BLOCKS = ("script", "fetch", "xhr")
 
 
 def _check_contents(name: str, crawl: Crawl) -> Iterator[Finding]:
@@ -58,7 +56,7 @@ def _pages_to_load(study: Study, name: str, unrendered: dict[str, int]) -> list[
 
 def _lost_parts(sight: Sight, rules: Rules, not_kept: set[str]) -> list[str]:
     """The site's own scripts and data that a page asked for, and that neither the snapshot nor the site could give."""
-    failed = [load.url for load in sight.loads if load.failure and load.kind in _BUILDING_BLOCKS]
+    failed = [load.url for load in sight.loads if load.failure and load.kind in BUILDING_BLOCKS]
     return [url for url in failed if url in rules.site.scope and key_of(url) in not_kept]
 
 
@@ -69,7 +67,7 @@ def _check_scripts(
     # Imported here, since Playwright takes long to load.
     from studysite.preflight.browser.frozen_pages import load_frozen
 
-    rules = Rules(study.design, study.design.sites[name], Treatment(browse="site"), sign_ins(study.pk).get(name))
+    rules = plain_rules(study, name)
     urls = _pages_to_load(study, name, unrendered)
     try:
         with progress(f"Running the scripts of {name}") as on_progress:

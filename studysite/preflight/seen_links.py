@@ -3,10 +3,8 @@
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from crawler.markup import PageReader
 from crawler.regions import CONTENT, NAVIGATION, RegionFinder
-
-_UTF8 = "text/html; charset=utf-8"
+from studysite.preflight.fetched import read_markup
 
 
 class SeenLink(NamedTuple):
@@ -31,15 +29,14 @@ def links_in(url: str, markup: str, page_of: Callable[[str], str]) -> list[SeenL
 
     A target has up to two: one in the content and one outside it.
     """
-    reader = PageReader(keeps_routes=True)
-    page = reader.read(url, markup.encode(), _UTF8)
+    page = read_markup(url, markup)
     found = [link for link in page.links if link.region == CONTENT]
     # The reader gives one link for each target, so a link in the content would hide the menu's.
     regions = RegionFinder()
     for node in page.tree.css("a[href], area[href]"):
         if regions.region(node) == CONTENT:
             del node.attrs["href"]
-    around = reader.read(url, (page.tree.html or "").encode(), _UTF8)
+    around = read_markup(url, page.tree.html or "")
     found += [link for link in around.links if link.region != CONTENT]
     links = [SeenLink(page_of(link.url), link.text, link.region) for link in found]
     return [link for link in links if link.target != page_of(url)]

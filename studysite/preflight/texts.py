@@ -1,10 +1,12 @@
 """Keeping each answer page's text, to tell the researcher when the live site has changed."""
 
 import difflib
+import hashlib
 from collections.abc import Mapping
 from itertools import islice
 from typing import NamedTuple
 
+from studysite.preflight.fetched import Fetched
 from studysite.studies.models import PageText, Study
 
 _MAX_COMPARED_WORDS = 5000
@@ -46,6 +48,20 @@ def what_changed(before: str, after: str) -> list[Passage]:
         _, _, old_end, _, new_end = group[-1]
         passages.append(Passage(_shown(old[old_start:old_end]), _shown(new[new_start:new_end])))
     return passages
+
+
+def texts_of(loaded: dict[str, Fetched], urls: list[str]) -> dict[str, str]:
+    """Return the text of each of these addresses that loaded. A document is kept as its digest."""
+    texts = {}
+    for url in urls:
+        fetched = loaded[url]
+        if fetched.problem:
+            continue
+        if fetched.page:
+            texts[url] = fetched.text
+        else:
+            texts[url] = hashlib.sha256(fetched.source.encode()).hexdigest()
+    return texts
 
 
 def keep_texts(study: Study, texts: Mapping[str, str], occasion: str) -> list[str]:

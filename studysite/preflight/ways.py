@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from analysis.paths.ancestors import ancestors
 from crawler.crawl import Crawl, Page
-from crawler.web.urls import resolve_page
+from studysite.design.blocks import own_start_page
 from studysite.design.sites import Site
 from studysite.preflight.answers import answer_pages
 from studysite.questions.task import Task
@@ -45,7 +45,7 @@ def pages_on_the_way(site: Site, tasks: Collection[Task], known: SitePages) -> l
     answers = answer_pages(tasks)
     if not answers:
         return []
-    starts = [resolve_page(task.start, site.home) for task in tasks if task.start not in ("continue", "home")]
+    starts = [own_start_page(site, task) for task in tasks]
     urls = [site.home, *filter(None, starts), *answers]
     if known.crawl:
         breadcrumbs = known.crawl.breadcrumbs()

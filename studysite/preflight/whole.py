@@ -1,29 +1,28 @@
 """The whole preflight: the checks for any study, and then those for remote participants."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 
 from analysis.words import joined
 from crawler.errors import UserError
-from studysite.browsing.policy import Rules
-from studysite.design.treatments import Treatment
 from studysite.preflight.alterations import check_alterations
 from studysite.preflight.answers import answer_pages
-from studysite.preflight.checks import delay_for, preflight
+from studysite.preflight.checks import preflight
 from studysite.preflight.deployment import check_public_names
-from studysite.preflight.findings import Finding, Progress
+from studysite.preflight.findings import Finding, OnProgress, Progress
 from studysite.preflight.frozen import check_snapshots
+from studysite.preflight.loading import delay_for
+from studysite.preflight.rules import plain_rules
 from studysite.studies.allowances import allowed_for, note_crawls
 from studysite.studies.exposure import is_gateway_public, unconfirmed
 from studysite.studies.links import lab_only_treatments
 from studysite.studies.models import Link, Study
 from studysite.studies.pages import site_pages
-from studysite.studies.site_passwords import sign_ins
 
 
-def _no_progress(label: str) -> AbstractContextManager[Callable[[int, int], None]]:
+def _no_progress(label: str) -> AbstractContextManager[OnProgress]:
     return nullcontext(lambda done, total: None)
 
 
@@ -40,7 +39,7 @@ def _check_in_browser(study: Study, name: str, grave: str, progress: Progress) -
     site = design.sites[name]
     tasks = design.tasks[name].values()
     urls = [url for url in dict.fromkeys([site.home, *answer_pages(tasks)]) if url in site.scope]
-    rules = Rules(design, site, Treatment(browse="site"), sign_ins(study.pk).get(name))
+    rules = plain_rules(study, name)
     with site_pages(site) as known:
         delay = delay_for(known)
     try:

@@ -15,6 +15,7 @@ from analysis.scent.terms import terms, without_terms
 from crawler.regions import NAVIGATION, REGIONS
 from studysite.browsing.events import Kind, Searcher, SearchQuery
 from studysite.browsing.policy import Rules
+from studysite.simulation.questions import site_terms
 from studysite.simulation.world import World
 
 _SCENT_NOISE = 0.07
@@ -79,7 +80,7 @@ class Agent:
         self._page_of = page_of
         self._rng = rng
         self._home = page_of(rules.site.home)
-        self._site_terms = terms(" ".join(rules.site.words.values()))  # such as the country or the product
+        self._site_terms = site_terms(rules.site)
         self._traits = traits
         self._links = world.altered[cell]
 

@@ -4,15 +4,14 @@ from selectolax.lexbor import SelectolaxError
 
 from analysis.scent.sites import ShownLink
 from crawler.errors import UserError
-from crawler.markup import Markup, PageReader
+from crawler.markup import Markup
 from crawler.regions import REGIONS
 from crawler.store import State
 from crawler.web.media import HTML, XHTML
 from studysite.browsing.policy import Rules
-from studysite.design.schema import Treatment
-from studysite.preflight.checks import delay_for
-from studysite.preflight.fetched import Fetched
-from studysite.preflight.loading import load_pages, needs_browser
+from studysite.design.treatments import Treatment
+from studysite.preflight.fetched import Fetched, read_markup
+from studysite.preflight.loading import delay_for, load_pages, needs_browser
 from studysite.preflight.ways import pages_on_the_way
 from studysite.simulation.altered import Fates
 from studysite.studies.models import Study
@@ -20,7 +19,6 @@ from studysite.studies.pages import SitePages
 from studysite.studies.site_passwords import sign_ins
 
 _MAX_PAGES = 60
-_UTF8 = "text/html; charset=utf-8"
 
 
 def load_site(study: Study, name: str, known: SitePages) -> dict[str, Fetched]:
@@ -52,11 +50,10 @@ def load_site(study: Study, name: str, known: SitePages) -> dict[str, Fetched]:
 
 def fates_on(page: Fetched, selectors: list[str], known: SitePages) -> Fates:
     """Return what becomes of the page's links once the `selectors` are hidden. Raises UserError."""
-    reader = PageReader(keeps_routes=True)
-    markup = reader.read(page.url, page.source.encode(), _UTF8)
+    markup = read_markup(page.url, page.source)
     before = _links(markup, known)
     _unlink(markup, selectors)
-    after = _links(reader.read(page.url, (markup.tree.html or "").encode(), _UTF8), known)
+    after = _links(read_markup(page.url, markup.tree.html or ""), known)
     return {url: after.get(url) for url, link in before.items() if after.get(url) != link}
 
 

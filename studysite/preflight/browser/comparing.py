@@ -1,7 +1,6 @@
 """Loading a site's pages both ways, and once more where they differ."""
 
 import asyncio
-from collections.abc import Callable
 
 from django.db import connection
 
@@ -9,13 +8,13 @@ from crawler.web.browser.guarded import guarded_browser
 from studysite.browsing.policy import Rules
 from studysite.preflight.browser.differences import Comparison, differences
 from studysite.preflight.browser.direct import direct_way
-from studysite.preflight.browser.looking import Way, look
+from studysite.preflight.browser.looking import look
 from studysite.preflight.browser.sight import Sight
 from studysite.preflight.browser.through_gateway import Guest, gateway_way, guest_of
+from studysite.preflight.browser.way import Way
+from studysite.preflight.findings import OnProgress
 from studysite.studies.allowances import note_resources
 from studysite.studies.models import Study
-
-OnProgress = Callable[[int, int], None]
 
 
 def _resources(sights: list[Sight]) -> list[str]:

@@ -18,8 +18,8 @@ from crawler.web.heads import Headers
 from crawler.web.media import HTML, XHTML, declared_type
 from crawler.web.scope import Scope
 from studysite.browsing.policy import Rules
-from studysite.preflight.browser.looking import IsFile, NotShown
 from studysite.preflight.browser.sight import WINDOW
+from studysite.preflight.browser.way import IsFile, NotShown
 from studysite.preflight.fetching import proxied_session
 
 

@@ -1,30 +1,17 @@
-"""Watching a page load, and taking in what it shows. The same code serves both ways of loading it."""
+"""Taking in what a page shows once it has loaded. The same code serves both ways of loading it."""
 
 import asyncio
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Protocol
-from urllib.parse import urljoin
 
-from playwright.async_api import BrowserContext, Error, Frame, Page, Request, Response
+from playwright.async_api import Error, Frame, Page
 
 from crawler import environment
-from crawler.web.analytics import is_analytics
 from crawler.web.browser.tabs import close_tab
-from crawler.web.urls import resolve, resolve_page, split
-from studysite.browsing.injection import LOG_PATH
-from studysite.delivery.gateway.passage import STOPPED
-from studysite.preflight.browser.sight import Load, SeenLink, Sight
-from studysite.preflight.fetched import explain_notice
-
-_POLL_SECONDS = 0.1
-_QUIET_SECONDS = 0.4
-_MAX_SETTLING_SECONDS = 5  # Some pages never fall quiet.
-_MAX_NAVIGATIONS = 20  # redirects included
-_MAX_SCRIPTS = 100
-_GIVEN_UP = "net::ERR_ABORTED"  # by the page itself
-_BY_POLICY = "csp"
+from crawler.web.urls import resolve_page
+from studysite.preflight.browser.sight import LinkText, Sight
+from studysite.preflight.browser.traffic import MAX_SETTLING_SECONDS, POLL_SECONDS, Traffic
+from studysite.preflight.browser.way import IsFile, NotShown, Way, browser_failure
 
 # Scrolling makes a page ask for what it loads late, whose hosts the gateway must know too.
 _SCROLL = """async () => {
@@ -64,118 +51,7 @@ _READ = """(selectors) => {
 }"""
 
 
-class NotShown(Exception):
-    """The page cannot be seen. The message is the end of a sentence."""
-
-
-class IsFile(Exception):
-    """The address is that of a file, and not of a page."""
-
-
-class Way(Protocol):
-    """One way of getting to a site's pages."""
-
-    @property
-    def context(self) -> BrowserContext:
-        """The browser's profile."""
-
-    async def open(self, page: Page, url: str) -> Frame:
-        """Begin to show the real address in this new tab, and return the frame that does. Raises NotShown or IsFile."""
-
-    def real(self, url: str) -> str:
-        """Return the real address for one that the browser knows, with its fragment."""
-
-
-class _Traffic:
-    """The requests of one tab. `real` is that of its Way."""
-
-    def __init__(self, page: Page, real: Callable[[str], str]) -> None:
-        self._real = real
-        self._requests: list[Request] = []
-        self._responses: dict[Request, Response] = {}
-        self._pending: set[Request] = set()
-        self._last_change = time.monotonic()
-        self.errors: set[str] = set()
-        page.on("request", self._begin)
-        page.on("response", lambda response: self._responses.update({response.request: response}))
-        page.on("requestfinished", self._end)
-        page.on("requestfailed", self._end)
-        page.on("pageerror", lambda error: self.errors.add(error.message))
-
-    def _address(self, request: Request) -> str | None:
-        """Return the real address of a request, or None if it is not the site's, or is left out of every study."""
-        url = resolve(self._real(urljoin(request.url, request.headers.get(STOPPED, ""))))
-        if url is None or split(url).path == LOG_PATH or is_analytics(url):
-            return None
-        return url
-
-    def _begin(self, request: Request) -> None:
-        if self._address(request):
-            self._requests.append(request)
-            self._pending.add(request)
-            self._last_change = time.monotonic()
-
-    def _end(self, request: Request) -> None:
-        if request in self._pending:
-            self._pending.remove(request)
-            self._last_change = time.monotonic()
-
-    def _navigations(self, frame: Frame) -> list[Request]:
-        return [request for request in self._requests if request.is_navigation_request() and request.frame == frame]
-
-    async def settle(self, frame: Frame) -> None:
-        """Wait until the page has asked for nothing for a moment. Raises NotShown if it keeps loading itself."""
-        deadline = time.monotonic() + _MAX_SETTLING_SECONDS
-        while time.monotonic() < deadline:
-            if len(self._navigations(frame)) > _MAX_NAVIGATIONS:
-                raise NotShown("it reloads itself again and again")
-            if not self._pending and time.monotonic() > self._last_change + _QUIET_SECONDS:
-                return
-            await asyncio.sleep(_POLL_SECONDS)
-
-    def check_page(self, frame: Frame) -> None:
-        """Raise NotShown or IsFile unless the frame's last navigation brought one of the site's pages."""
-        for request in self._navigations(frame)[-1:]:
-            response = self._responses.get(request)
-            headers = response.headers if response else {}
-            if headers.get("navlab-notice") == "file":
-                raise IsFile
-            if problem := explain_notice(headers) or self._failure(request):
-                raise NotShown(problem)
-
-    def _failure(self, request: Request) -> str:
-        response = self._responses.get(request)
-        if response and response.status >= 400:
-            return response.headers.get("navlab-notice", f"HTTP {response.status}")
-        if request.failure in (None, _GIVEN_UP):
-            return ""
-        return f"the browser says {request.failure}"
-
-    def loads(self, frame: Frame) -> tuple[Load, ...]:
-        """Return the requests for the parts of the page that this frame shows."""
-        navigations = self._navigations(frame)
-        # The page's report of what the gateway's policy stopped has the reason, and stands for the request.
-        stopped = {self._address(request) for request in self._requests if STOPPED in request.headers}
-        replaced = [each for each in self._requests if each.failure == _BY_POLICY and self._address(each) in stopped]
-        return tuple(
-            Load(self._address(request) or "", request.resource_type, request.method, self._failure(request))
-            for request in self._requests
-            if request not in navigations and request not in replaced and frame.parent_frame != request.frame
-        )
-
-    async def scripts(self) -> dict[str, str]:
-        """Return the source of each script that was loaded, by its address."""
-        loaded = [request for request in self._requests if request.resource_type == "script"]
-        sources = {}
-        for request in loaded[:_MAX_SCRIPTS]:
-            if request in self._responses and request not in self._pending:
-                with suppress(Error):  # A redirect has no body, and the browser forgets those of a page that it left.
-                    body = await self._responses[request].body()
-                    sources[self._address(request) or ""] = body.decode(errors="replace")
-        return sources
-
-
-async def _come_to_rest(frame: Frame, traffic: _Traffic) -> None:
+async def _come_to_rest(frame: Frame, traffic: Traffic) -> None:
     """Wait for the page that the frame ends up with, since a script may send it on."""
     while True:
         await traffic.settle(frame)
@@ -187,10 +63,10 @@ async def _come_to_rest(frame: Frame, traffic: _Traffic) -> None:
             return
         if frame.is_detached() or frame.page.is_closed():
             raise NotShown("it leaves its window")
-        await asyncio.sleep(_POLL_SECONDS)
+        await asyncio.sleep(POLL_SECONDS)
 
 
-async def _open(way: Way, page: Page, url: str, traffic: _Traffic) -> Frame:
+async def _open(way: Way, page: Page, url: str, traffic: Traffic) -> Frame:
     frame = await way.open(page, url)
     await _come_to_rest(frame, traffic)
     traffic.check_page(frame)
@@ -199,11 +75,11 @@ async def _open(way: Way, page: Page, url: str, traffic: _Traffic) -> Frame:
 
 async def open_and_settle(way: Way, page: Page, url: str) -> Frame:
     """Show the address in this new tab, and return its frame once it is at rest. Raises NotShown or IsFile."""
-    return await _open(way, page, url, _Traffic(page, way.real))
+    return await _open(way, page, url, Traffic(page, way.real))
 
 
 async def _take_in(way: Way, page: Page, url: str, selectors: Sequence[str]) -> Sight:
-    traffic = _Traffic(page, way.real)
+    traffic = Traffic(page, way.real)
     frame = await _open(way, page, url, traffic)
     seen = await frame.evaluate(_READ, list(selectors))
     address = resolve_page(way.real(seen["url"])) or url
@@ -215,7 +91,7 @@ async def _take_in(way: Way, page: Page, url: str, selectors: Sequence[str]) -> 
         markup=seen["markup"],
         links=frozenset(filter(None, (resolve_page(way.real(link)) for link in seen["links"]))),
         link_texts=tuple(
-            SeenLink(target, " ".join(words.split()))
+            LinkText(target, " ".join(words.split()))
             for href, words in seen["linkTexts"]
             if (target := resolve_page(way.real(href)))
         ),
@@ -235,7 +111,7 @@ async def look(way: Way, url: str, selectors: Sequence[str] = ()) -> Sight:
     page = await way.context.new_page()
     page.set_default_timeout(0)
     try:
-        async with asyncio.timeout(environment.site_timeout() + 4 * _MAX_SETTLING_SECONDS):
+        async with asyncio.timeout(environment.site_timeout() + 4 * MAX_SETTLING_SECONDS):
             return await _take_in(way, page, url, selectors)
     except IsFile:
         return Sight(is_file=True, url=url)
@@ -244,6 +120,6 @@ async def look(way: Way, url: str, selectors: Sequence[str] = ()) -> Sight:
     except TimeoutError:
         return Sight("it does not finish loading")
     except Error as error:
-        return Sight(f"the browser fails on it ({error.message.splitlines()[0]})")
+        return Sight(browser_failure(error))
     finally:
         await close_tab(page)

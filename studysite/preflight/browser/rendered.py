@@ -13,9 +13,11 @@ from crawler.web.browser.tabs import close_tab
 from crawler.web.media import HTML
 from studysite.browsing.policy import Rules
 from studysite.preflight.browser.direct import direct_way
+from studysite.preflight.browser.sight import BUILDING_BLOCKS
+from studysite.preflight.browser.traffic import GIVEN_UP
+from studysite.preflight.browser.way import browser_failure
 from studysite.preflight.fetched import TOO_SLOW, Fetched
 
-_BUILDING_BLOCKS = ("script", "fetch", "xhr")
 _MAX_ROUNDS = 20  # of requests that lead to further requests
 _MENU_SECONDS = 10
 
@@ -25,8 +27,8 @@ def _lost_parts(page: Page, rules: Rules) -> list[str]:
     lost = []
 
     def note(request: Request) -> None:
-        is_given_up = request.failure == "net::ERR_ABORTED"  # by the page itself
-        if request.resource_type in _BUILDING_BLOCKS and request.url in rules.site.scope and not is_given_up:
+        is_given_up = request.failure == GIVEN_UP
+        if request.resource_type in BUILDING_BLOCKS and request.url in rules.site.scope and not is_given_up:
             lost.append(request.url)
 
     def note_if_failing(response: Response) -> None:
@@ -68,7 +70,7 @@ async def _load(context: BrowserContext, url: str, rules: Rules) -> Fetched:
     except TimeoutError:
         return Fetched(url, TOO_SLOW)
     except Error as error:
-        return Fetched(url, f"the browser fails on it ({error.message.splitlines()[0]})")
+        return Fetched(url, browser_failure(error))
     finally:
         await close_tab(page)
 

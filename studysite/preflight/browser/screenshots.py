@@ -13,7 +13,8 @@ from crawler.web.browser.tabs import close_tab
 from studysite.browsing.policy import Rules
 from studysite.browsing.scripts import LINK_READER
 from studysite.preflight.browser.direct import DirectWay, lab_way
-from studysite.preflight.browser.looking import IsFile, NotShown, open_and_settle
+from studysite.preflight.browser.looking import open_and_settle
+from studysite.preflight.browser.way import IsFile, NotShown
 
 _WINDOW: ViewportSize = {"width": 1100, "height": 700}  # legible in print, and still a desktop's layout
 _MAX_HEIGHT = 6000

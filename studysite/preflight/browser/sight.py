@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 WINDOW = {"width": 1280, "height": 800}
+BUILDING_BLOCKS = ("script", "fetch", "xhr")  # the kinds of request by which a script builds a page
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Load:
     failure: str = ""  # such as "HTTP 404", or the name of the gateway's refusal
 
 
-class SeenLink(NamedTuple):
+class LinkText(NamedTuple):
     """A link to another page, and what it says."""
 
     url: str
@@ -33,7 +34,7 @@ class Sight:
     text: str = ""
     markup: str = ""
     links: frozenset[str] = frozenset()
-    link_texts: tuple[SeenLink, ...] = ()
+    link_texts: tuple[LinkText, ...] = ()
     matches: dict[str, bool] = field(default_factory=dict)  # for each selector that matched, whether any of it shows
     screenshot: bytes = b""
     loads: tuple[Load, ...] = ()

@@ -24,8 +24,8 @@ from studysite.delivery.gateway.addresses import Place
 from studysite.delivery.gateway.application import Gateway
 from studysite.delivery.log import Log
 from studysite.delivery.origins.live import LiveOrigin
-from studysite.preflight.browser.looking import NotShown
 from studysite.preflight.browser.sight import WINDOW
+from studysite.preflight.browser.way import NotShown
 from studysite.preflight.fetching import OneVisitor
 from studysite.runtime.gateway import gateway_host, label_in
 from studysite.runtime.http_server import serving

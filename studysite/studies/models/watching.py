@@ -28,7 +28,7 @@ class WatchedPage(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="watched_pages")
     site = models.CharField(max_length=64)
     url = models.TextField()
-    links = models.JSONField(null=True)  # each a `preflight.ways.SeenLink`; null while the page is gone
+    links = models.JSONField(null=True)  # each a `preflight.seen_links.SeenLink`; null while the page is gone
     seen_at = models.DateTimeField()
 
 

@@ -17,7 +17,7 @@ def findings(lab, home, pages="/fee", correct="1250", **question):
 
 @pytest.fixture(autouse=True)
 def no_delay(monkeypatch):
-    monkeypatch.setattr("studysite.preflight.checks._USUAL_DELAY", 0)
+    monkeypatch.setattr("studysite.preflight.loading.USUAL_DELAY", 0)
 
 
 @pytest.mark.parametrize(

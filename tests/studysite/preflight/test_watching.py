@@ -10,7 +10,7 @@ from studysite.exports.tables import dataset
 from studysite.jobs.kinds import Watch
 from studysite.jobs.queue import find_job
 from studysite.jobs.upkeep import check_new_sessions, watch_live_sites
-from studysite.preflight.checks import check_live_sites
+from studysite.preflight.rechecking import check_live_sites
 from studysite.studies.clock import Moment
 from studysite.studies.links import LinkWish, close_link, make_link
 from tests.support.console import run_queued_jobs, signed_in, text_of
