@@ -9,10 +9,14 @@ from django import forms
 from crawler.errors import UserError
 from crawler.folders import NAME_PATTERN, NAME_RULE
 from crawler.spec import MAX_PAGES, CrawlSpec, parse_start
+from crawler.web.urls import split
 from studysite.crawls.storage import all_crawl_names
+from studysite.jobs.crawls import name_for_another_run
 
 _ANY_SITE = CrawlSpec("https://example.org/")
 _OPTION = re.compile(r"(?<!\S)--([a-z]+(?:-[a-z]+)?)\b")
+_MAX_HOST_IN_NAME = 48  # It leaves room for the date of another run.
+_USUAL_FIELDS = ("url", "name", "delay", "snapshot")
 _PHRASES = {
     "Continue it with --resume": "Resume it",
     "left out by --exclude": "excluded under --exclude",
@@ -36,10 +40,28 @@ def in_form_words(message: str) -> str:
     return _OPTION.sub(label, message)
 
 
-def name_field(help_text: str) -> forms.RegexField:
+def with_dashes(typed: str) -> str:
+    """Return a name as it was typed, but with a dash in place of the spaces between its words."""
+    return "-".join(typed.split())
+
+
+class _NameField(forms.RegexField):
+    def to_python(self, value: Any) -> str:
+        return with_dashes(super().to_python(value) or "")
+
+
+def name_field(help_text: str, required: bool = True) -> forms.RegexField:
     """Return a field for the name of a crawl, a survey or a study."""
     errors = {"invalid": f"Use {NAME_RULE}."}
-    return forms.RegexField(rf"\A{NAME_PATTERN}\Z", strip=True, help_text=help_text, error_messages=errors)
+    return _NameField(rf"\A{NAME_PATTERN}\Z", required=required, help_text=help_text, error_messages=errors)
+
+
+def _free_name_for(url: str) -> str:
+    """Return a name that no crawl has, made from the host of this address."""
+    words = re.findall(r"[a-z0-9][a-z0-9.]*", split(url).host.removeprefix("www."))
+    name = "-".join(words)[:_MAX_HOST_IN_NAME] or "site"
+    is_taken = name in map(str.lower, all_crawl_names())
+    return name_for_another_run(name) if is_taken else name
 
 
 def hosts_field() -> forms.CharField:
@@ -61,7 +83,9 @@ class LimitsForm(forms.Form):
     """The limits of a crawl. A field that has the name of one in CrawlSpec is checked by CrawlSpec's own rule."""
 
     delay = forms.FloatField(
-        label="Seconds between requests", initial=1, help_text="0 is for your own site, and allows parallel requests."
+        label="Seconds between requests",
+        initial=1,
+        help_text="At 1, a thousand pages take 17 minutes. 0 is for your own site, and allows parallel requests.",
     )
     depth = forms.IntegerField(label="Most clicks from home", initial=_ANY_SITE.depth)
     max_pages = forms.IntegerField(label="Most pages", initial=MAX_PAGES)
@@ -69,6 +93,7 @@ class LimitsForm(forms.Form):
     render = forms.TypedChoiceField(  # type: ignore[assignment]
         label="Run scripts in a browser",
         choices={"auto": "Where links need them", "always": "On every page", "never": "Never"},
+        initial="auto",
         required=False,
         empty_value=None,
         help_text="This is slower, and needs Chromium, Chrome or Edge on the machine that crawls.",
@@ -99,8 +124,8 @@ class CrawlForm(LimitsForm):
     Once the form is valid, `credentials` is "user:password", or None.
     """
 
-    url = forms.CharField(label="Home page")
-    name = name_field("Letters, digits, dots and dashes. Studies refer to the crawl by it.")
+    url = forms.CharField(label="Home page", help_text="Such as https://www.example.org/.")
+    name = name_field("If this is left empty, the crawl is named after the site.", required=False)
     domains = hosts_field()
     exclude = forms.CharField(
         label="Leave out",
@@ -108,7 +133,9 @@ class CrawlForm(LimitsForm):
         widget=forms.Textarea({"rows": 2}),
         help_text="Regular expressions for URLs, one a line.",
     )
-    order = forms.ChoiceField(label="Order", choices={"breadth": "Nearest home first", "focused": "Best-linked first"})
+    order = forms.ChoiceField(
+        label="Order", initial="breadth", choices={"breadth": "Nearest home first", "focused": "Best-linked first"}
+    )
     trap_factor = forms.FloatField(
         label="Trap budgets", initial=1, help_text="Endless calendars and filters are cut off. 2 allows twice as much."
     )
@@ -124,7 +151,7 @@ class CrawlForm(LimitsForm):
     password = forms.CharField(
         required=False, strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True)
     )
-    field_order = ["url", "name", "domains", "exclude"]
+    field_order = [*_USUAL_FIELDS, "domains", "exclude"]
 
     def __init__(
         self,
@@ -147,6 +174,23 @@ class CrawlForm(LimitsForm):
         self.fields["url"].disabled = bool(resumed)
         self.fields["name"].disabled = bool(resumed)
 
+    @property
+    def usual_fields(self) -> list[forms.BoundField]:
+        """The fields that most crawls need."""
+        return [self[name] for name in _USUAL_FIELDS]
+
+    @property
+    def rare_fields(self) -> list[forms.BoundField]:
+        """The other fields, which the page folds away."""
+        return [field for field in self if field.name not in _USUAL_FIELDS]
+
+    @property
+    def shows_rare_fields(self) -> bool:
+        """Whether they are unfolded: when they come from an earlier crawl, or one was changed or is wrong."""
+        if self.like is not _ANY_SITE:
+            return True
+        return self.is_bound and any(field.errors or field.name in self.changed_data for field in self.rare_fields)
+
     def spec(self) -> CrawlSpec:
         """Return the crawl that a valid form describes."""
         return replace(self.like, **self.limits())
@@ -160,8 +204,10 @@ class CrawlForm(LimitsForm):
         return url
 
     def clean_name(self) -> str:
-        """Return the name, unless a new crawl asks for one that is taken."""
+        """Return the name, or by default one made from the address. A new crawl may not ask for one that is taken."""
         name: str = self.cleaned_data["name"]
+        if not name and "url" in self.cleaned_data:
+            return _free_name_for(self.cleaned_data["url"])
         if not self.resumed and name in all_crawl_names():
             raise forms.ValidationError(f"A crawl named {name} exists. Choose another name.")
         return name

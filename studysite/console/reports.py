@@ -16,7 +16,7 @@ from studysite.studies.models import Cohort
 
 _DOWNLOADS = {
     "html": "Writing the report",
-    "brief": "Writing the first two pages",
+    "brief": "Writing the brief report",
     "pdf": "Printing the report",
     "zip": "Writing the export",
     "sites": "Writing the export and the snapshots",

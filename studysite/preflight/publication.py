@@ -37,4 +37,5 @@ def reach_notes(study: Study) -> list[str]:
     if host not in ("127.0.0.1", "::1") and host.rpartition(".")[2] != "localhost":
         advice = "It admits nobody until you confirm that, under Access."
         return [f"This link would show {exposure}. {advice}" for exposure in unconfirmed(study)]
-    return ["This link works only on the computer that runs navlab. To send it to others, set NAVLAB_GATEWAY_URL."]
+    advice = "To send it to others, give navlab a public name in NAVLAB_GATEWAY_URL: see “Going public” in the manual."
+    return [f"This link works only on the computer that runs navlab. {advice}"]

@@ -180,8 +180,8 @@ def crawl_warnings(design: Design) -> Iterator[Finding]:
     for name, site in design.websites.items():
         with site_pages(site) as pages:
             if pages.crawl is None:
-                lack = f"there is no finished crawl named {site.crawl}" if site.crawl else "no crawl is named"
-                message = f"{lack}, so the report will lack this site's structure and paths"
+                lack = f"until a crawl named {site.crawl} has finished," if site.crawl else "no crawl is named, so"
+                message = f"{lack} the report will lack this site's structure and paths"
                 yield Finding(("sites", name, "crawl"), message)
                 continue
             if site.frozen and not pages.crawl.spec.snapshot:

@@ -27,6 +27,7 @@ class Entry:
     hint: str = ""
     group: str = ""
     attributes: Mapping[str, object] = field(default_factory=dict)
+    is_rare: bool = field(default=False, kw_only=True)  # The form folds such a field away until it is used.
 
     @property
     def steps(self) -> Place:

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from analysis.words import counted, joined
 from studysite.console.access import researchers, study_named
 from studysite.console.editor.forms import ImportForm
-from studysite.console.editor.parts import ENTRIES, NOUNS
+from studysite.console.editor.parts import ENTRIES, NOUNS, ordered_for
 from studysite.console.editor.problems import about, by_line
 from studysite.design.blocks import question_sets
 from studysite.design.checks import doubts
@@ -16,8 +16,15 @@ from studysite.design.editing import as_list, part
 from studysite.design.loading import Document, Problem, doubts_in, parse
 from studysite.design.references import NAMED, Member, members, name_of
 from studysite.design.schema import Design
+from studysite.design.values import fold
 from studysite.studies.drafts import problems_in, revision
 from studysite.studies.pages import crawl_warnings
+
+_BUILT_IN_SETS = {
+    "seq": "After each question: how difficult or easy was it?",
+    "sus": "The ten statements of the System Usability Scale.",
+    "umux_lite": "Two statements on how useful and how easy the site is.",
+}
 
 
 @researchers
@@ -37,6 +44,12 @@ def outline(request: HttpRequest, name: str) -> HttpResponseBase:
         "import_form": ImportForm(),
     }
     return render(request, "console/design.html", context)
+
+
+def _in_brief(value: Any) -> str:
+    """Return the words that stand beside a part's name: its text, its address, its built-in set or its tree."""
+    built_in = _BUILT_IN_SETS.get(fold(part(value, "use")))
+    return part(value, "text") or part(value, "home") or built_in or _first_lines(value)
 
 
 def _first_lines(site: Any) -> str:
@@ -87,10 +100,10 @@ class _Parts:
         return {
             "place": place,
             "name": name_of(self.data, kind, member.key),
-            "words": part(member.value, "text") or part(member.value, "home") or _first_lines(member.value),
+            "words": _in_brief(member.value),
             "treatment": treatment,
             "tasks": tasks,
             "question_set": question_set,
-            "problems": about(self.problems, self.entries[kind], kind, member.key),
+            "problems": about(self.problems, ordered_for(member.value, self.entries[kind]), kind, member.key),
             "warnings": about(self._warnings, self.entries[kind], kind, member.key),
         }

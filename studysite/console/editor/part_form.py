@@ -1,7 +1,7 @@
 """The form that edits one part of a study: its settings, or one site, treatment, question or item."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
@@ -10,6 +10,15 @@ from crawler.folders import NAME_PATTERN, NAME_RULE
 from studysite.console.editor.entries import Entry
 from studysite.design.editing import Editor, part
 from studysite.questions.findings import Place
+
+
+class Section(NamedTuple):
+    """The fields under one heading. The `rare` ones are folded away unless one has a value or an error."""
+
+    heading: str
+    usual: list[forms.BoundField]
+    rare: list[forms.BoundField]
+    is_unfolded: bool
 
 
 class PartForm(forms.Form):
@@ -46,6 +55,10 @@ class PartForm(forms.Form):
         )
         self._group_of = {"name": ""} | self._group_of
 
+    def propose(self, values: Mapping[str, str]) -> None:
+        """Show these values, by their fields' names, in the form of a new part. They are written like any typed."""
+        self.initial = dict(values)
+
     def show_error(self, name: str | None, message: str) -> None:
         """Do as `add_error` does, but also on a form that shows a stored draft, and so has not been submitted."""
         if name and not self.errors:
@@ -59,6 +72,18 @@ class PartForm(forms.Form):
         for name, group in self._group_of.items():
             groups.setdefault(group, []).append(self[name])
         return groups
+
+    @property
+    def sections(self) -> list[Section]:
+        """The same fields as `groups`, with the rare ones apart."""
+        unset = {entry.name: entry.shown(None) for entry in self.entries if entry.is_rare}
+        sections = []
+        for heading, fields in self.groups.items():
+            usual = [field for field in fields if field.name not in unset]
+            rare = [field for field in fields if field.name in unset]
+            is_unfolded = any(field.errors or field.value() != unset[field.name] for field in rare)
+            sections.append(Section(heading, usual, rare, is_unfolded))
+        return sections
 
     def write(self, editor: Editor, place: Place) -> None:
         """Write the fields that were changed into the part at this place. All else stays as it was written."""

@@ -1,6 +1,8 @@
 """The fields of each part of a study."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from django.urls import reverse
@@ -21,9 +23,12 @@ from studysite.console.editor.recruiting import LINK_SETTINGS, screening_questio
 from studysite.crawls.storage import all_crawl_names
 from studysite.design.editing import part
 from studysite.design.references import members
+from studysite.design.values import fold
+from studysite.questions.page.kind import PageKind
 from studysite.questions.registry import KINDS
 
 _EACH = "One a line."
+_NOT_FOR_PAGES = {"class": "not-for-pages"}  # Such a field is hidden while it is empty and the kind asks for a page.
 _STARTS = {"continue": "Where the last one ended", "home": "On the home page, with the other tabs gone"}
 _WITHIN = {
     "": "One site under one treatment (between subjects)",
@@ -58,6 +63,10 @@ def is_tree(site: Any) -> bool:
     return part(site, "tree") is not None and not part(site, "home")
 
 
+def _rare(*entries: Entry) -> list[Entry]:
+    return [replace(entry, is_rare=True) for entry in entries]
+
+
 def _settings(data: Any) -> list[Entry]:
     orders = {"fixed": "Fixed", "random": "Random, from the seed", "latin": "A balanced Latin square"}
     skipped = {"include": "Counts", "exclude": "Is left out, as in the thesis"}
@@ -83,7 +92,7 @@ def _settings(data: Any) -> list[Entry]:
         Choice("language", "Language", "", texts, choices={"en": "English", "de": "German (machine-translated)"}),
         Prose("consent", "Consent", "Markdown. Participants must accept it first.", texts),
         Prose("instructions", "Instructions", "Markdown. Shown before the clock starts.", texts),
-        Entry("payment.currency", "Currency", "", pay),
+        Entry("payment.currency", "Currency", "Its three letters, such as GBP or EUR.", pay),
         Entry("payment.flat", "For taking part", "", pay),
         Entry("payment.per_correct", "For each correct answer", "", pay),
         Entry("strata.text", "A question to balance by", "Asked at consent. Empty for no strata.", balance),
@@ -131,17 +140,21 @@ def _treatment(data: Any) -> list[Entry]:
 def _question(data: Any) -> list[Entry]:
     kinds = {"": "Multiple choice if it has choices, else typed"}
     kinds |= {name: kind.label for name, kind in KINDS.items()}
+    has_only_trees = all(is_tree(site.value) for site in members(data, "sites"))
+    starts = "A path such as /parking, or home or continue. Empty for the study's setting."
     entries = [
-        Entry("id", "Id", "A short name for the data and the report."),
         Prose("text", "Question"),
-        _TITLE,
-        Choice("kind", "Kind", choices=kinds),
-        Lines("choices", "Choices", _EACH),
-        Entry("tolerance", "Tolerance", "How far a typed number may be from the key."),
-        Entry("time_limit", "Its own time limit", "Such as 3m. Empty for none."),
-        Entry("start", "Start page", "A path such as /parking, or home or continue. Empty for the study's setting."),
-        Flag("scored", "It counts towards the scores", default=True),
-        Flag("practice", "It is for practice: asked first, and neither scored nor paid"),
+        Choice("kind", "Kind", choices=kinds, is_rare=has_only_trees),
+        Lines("choices", "Choices", _EACH, attributes=_NOT_FOR_PAGES, is_rare=has_only_trees),
+        Entry("id", "Id", "A short name for the data and the report."),
+        *_rare(
+            _TITLE,
+            Entry("tolerance", "Tolerance", "How far a typed number may be from the key."),
+            Entry("time_limit", "Its own time limit", "Such as 3m. Empty for none."),
+            Entry("start", "Start page", starts),
+            Flag("scored", "It counts towards the scores", default=True),
+            Flag("practice", "It is for practice: asked first, and neither scored nor paid"),
+        ),
     ]
     crawls = all_crawl_names()
     for place, site in enumerate(sites_in(data)):
@@ -156,13 +169,46 @@ def _question(data: Any) -> list[Entry]:
         crawl = part(data, "sites", site, "crawl")
         picker = {"data-pick": reverse("console:crawl-pages", args=[crawl])} if crawl in crawls else {}
         entries += [
-            Lines((*key, "correct"), "Correct answer", "Each accepted spelling on its own line.", group),
+            Lines(
+                (*key, "correct"), "Correct answer", "Each accepted spelling on its own line.", group, _NOT_FOR_PAGES
+            ),
             Lines((*key, "pages"), "Answer pages", "Paths or addresses, one a line.", group, picker),
-            Lines((*key, "choices"), "Choices on this site", "Only if they differ from those above.", group),
-            Entry((*key, "tolerance"), "Tolerance on this site", "Only if it differs.", group),
-            Entry((*key, "start"), "Start page on this site", "Only if it differs.", group),
+            *_rare(
+                Lines((*key, "choices"), "Choices on this site", "Only if they differ from those above.", group),
+                Entry((*key, "tolerance"), "Tolerance on this site", "Only if it differs.", group),
+                Entry((*key, "start"), "Start page on this site", "Only if it differs.", group),
+            ),
         ]
     return entries
+
+
+def _asks_for_page(question: Any) -> bool:
+    return fold(part(question, "kind")) == PageKind.name
+
+
+def ordered_for(value: Any, entries: Sequence[Entry]) -> list[Entry]:
+    """Return the entries in the order that suits the part with this value.
+
+    A missing answer is reported at the first of its fields. Where a page is asked for, that must be the pages.
+    """
+    if not _asks_for_page(value):
+        return list(entries)
+    return sorted(entries, key=lambda entry: entry.steps[-1] == "correct")
+
+
+def first_values(data: Any, kind: str) -> dict[str, str]:
+    """Return what a new part of this kind begins with. A question asks for a page if the last one does."""
+    if kind == "treatments":
+        return {"browse": "site"}
+    if kind != "questions":
+        return {}
+    questions = [question.value for question in members(data, kind)]
+    taken = {fold(part(question, "id")) for question in questions}
+    ids = (f"q{number}" for number in count(len(questions) + 1))
+    values = {"id": next(id for id in ids if id not in taken)}
+    if questions and _asks_for_page(questions[-1]):
+        values["kind"] = PageKind.name
+    return values
 
 
 SORT_ENTRIES: list[Entry] = [

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from crawler.errors import UserError
 from studysite.console.editor.entries import Entry
-from studysite.console.editor.parts import ENTRIES, NOUNS
+from studysite.console.editor.parts import ENTRIES, NOUNS, ordered_for
+from studysite.design.editing import part
 from studysite.design.loading import DesignError, Problem
 from studysite.design.references import name_of
 from studysite.design.values import fold
@@ -153,7 +154,7 @@ def by_line(problems: Iterable[Problem], data: Any) -> list[str]:
         elif kind in NOUNS:
             where += f", {kind}"
         if problem.place:
-            fault = _fault(Finding(within, problem.message), entries[kind])
+            fault = _fault(Finding(within, problem.message), ordered_for(part(data, kind, key), entries[kind]))
             texts.append(f"{where}. {fault.text}")
         else:
             texts.append(f"{where}: {problem.message.replace('`', '')}.")

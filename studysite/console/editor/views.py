@@ -11,7 +11,7 @@ from studysite.console.access import researchers, study_named
 from studysite.console.editor.forms import ArrangeForm, ChangeForm, StudyFileForm, revision_to_show
 from studysite.console.editor.from_crawl import propose_search_rules, take_home_page
 from studysite.console.editor.part_form import PartForm
-from studysite.console.editor.parts import ENTRIES, NOUNS, is_tree
+from studysite.console.editor.parts import ENTRIES, NOUNS, first_values, is_tree, ordered_for
 from studysite.console.editor.problems import Fault, about, by_line, reasons
 from studysite.console.editor.saving import save
 from studysite.console.files import download
@@ -47,7 +47,9 @@ def edit(request: HttpRequest, name: str, kind: str, place: int | None = None) -
         return redirect("console:edit-tree", name, place)
     if kind == "questions" and is_written_sort(value):
         return redirect("console:edit-sort", name, place)
-    form = PartForm(ENTRIES[kind](editor.data), value, request.POST or None)
+    form = PartForm(ordered_for(value, ENTRIES[kind](editor.data)), value, request.POST or None)
+    if is_new:
+        form.propose(first_values(editor.data, kind))
     if kind in NAMED:
         form.ask_for_name(key or "", taken=[other for other in keys_of(editor.data, kind) if other != key])
     if form.is_valid():
@@ -76,11 +78,12 @@ def _submit(
 ) -> HttpResponseBase | None:
     """Save the form, and lead back to it if there is more to do in it. If it is refused, return None, with reasons."""
     key = _write(editor, form, kind, key)
+    action = ChangeForm(request.POST).text("action")
     advice = ""
     try:
         if kind == "sites":
             take_home_page(editor, key)
-            if ChangeForm(request.POST).text("action") == "propose":
+            if action == "propose":
                 advice = propose_search_rules(editor, key)
         source = editor.source
         onwards = save(request, study, source, advice)
@@ -92,7 +95,7 @@ def _submit(
         form.add_error(None, str(refusal))
         return None
     if not advice and not about(problems_in(source), form.entries, kind, key):
-        return onwards
+        return redirect("console:edit", study.name, kind) if action == "another" else onwards
     places = [place for place, other in enumerate(keys_of(editor.data, kind)) if other == key]
     return redirect("console:edit", study.name, kind, *places)
 

@@ -13,7 +13,7 @@ sites:
 treatments:
   site: {browse: site}
 questions:
-  - id: contact
+  - id: q1
     text: Find the page that gives a telephone number for enquiries.
     kind: page
 questionnaire:

@@ -118,7 +118,7 @@ async function searchCrawl(address, words, onPick) {
   const query = new URLSearchParams({ json: 1, q: words });
   const response = await fetch(`${address}?${query}`);
   if (!response.ok) {
-    return ["The crawl has not ended yet."];
+    return ["The crawl has not ended yet. Paste the page's address into the box above instead."];
   }
   const { pages } = await response.json();
   if (pages.length === 0) {

@@ -47,7 +47,7 @@ def test_a_lab_day_in_the_console_alone(serve, navlab, browser, tmp_path, axe):
     follow(console, "site")
     console.get_by_label("Crawl", exact=True).select_option("ours")
     fill(console, "Save", Home_page=site.url)
-    follow(console, "contact")
+    follow(console, "q1")
     console.get_by_label("Search the crawl").fill("contact")
     console.get_by_role("button", name="Contact us").click()
     assert axe(console) == []

@@ -9,6 +9,7 @@ from crawler.folders import crawl_names
 from crawler.web.browser.programs import find_chromium
 from tests.support.console import CRAWL_FORM, faults_by_name, opened, signed_in, text_of
 from tests.support.crawls import crawl
+from tests.support.forms import submit
 from tests.support.needs import need
 from tests.support.sites import page, redirect, reply
 
@@ -104,6 +105,20 @@ def test_errors_stand_beside_their_fields_in_the_forms_words(client):
     assert found.keys() == {"url", "name", "max_pages", "exclude", "domains", "contact", "user"}
     assert found["max_pages"].startswith("“Most pages” must be") and "--" not in text_of(response)
     assert 'value="s3cret"' in response.text and 'value="ftp://a"' in response.text
+
+
+def test_an_address_is_enough_to_start_a_crawl_and_to_go_on_to_a_study(client):
+    for address in ("WWW.Town.invalid/bins", "town.invalid", "http://[::1]:81/"):
+        started = submit(client, "/console/new-crawl", url=address)
+    submit(client, "/console/new-crawl", url="town.invalid", name=" Our  site ")
+    assert crawl_names() == ["1-81", "Our-site", "town.invalid", f"town.invalid-{timezone.localdate()}"]
+    assert "/console/new-study?crawl=1-81" in started.text and "You need not wait" in started.text
+
+
+@pytest.mark.parametrize(("typed", "is_unfolded"), [({}, False), ({"depth": "3"}, True), ({"depth": ""}, True)])
+def test_a_refused_form_unfolds_the_rare_settings_that_were_touched(client, typed, is_unfolded):
+    refused = submit(client, "/console/new-crawl", url="ftp://a", **typed)
+    assert bool(LexborHTMLParser(refused.text).css("details[open]")) == is_unfolded
 
 
 def test_a_crawl_is_run_again_beside_the_earlier_one(client, serve):

@@ -39,3 +39,39 @@ def test_a_template_lacks_only_its_sites_and_answers(client, kind):
         }
         submit(client, f"{base}questions/{place}", **answers)
     assert len(find_study("mine").design.cells) == {"thesis": 9, "ab": 2, "before-and-after": 2, "benchmark": 1}[kind]
+
+
+def start_study(client, start, query=""):
+    """Create a study with what the form offers, and return its sites."""
+    form = LexborHTMLParser(client.get(f"/console/new-study{query}").text)
+    crawl = form.css_first("[name=crawl] [selected]").attributes["value"] or ""
+    client.post("/console/new-study", {"name": f"My {start}", "start": start, "crawl": crawl})
+    return Document(Study.objects.get(name=f"My-{start}").source).data.get("sites")
+
+
+@pytest.mark.slow
+def test_a_templates_first_website_comes_from_a_crawl_that_has_not_ended(client):
+    submit(client, "/console/new-crawl", url="https://town.invalid/", name="ours")
+    ours = {"crawl": "ours", "home": "https://town.invalid/"}
+    assert start_study(client, "benchmark") == {"site": ours | {"title": "town.invalid"}}
+    assert all("crawl" not in tree for tree in start_study(client, "tree-test").values())
+    assert start_study(client, "card-sort") is None
+
+    submit(client, "/console/new-crawl", url="https://other.invalid/")
+    assert start_study(client, "ab", "?crawl=ours") == {"present": ours, "new": {}}
+    assert start_study(client, "before-and-after") == {"present": {}, "new": {}}
+
+
+@pytest.mark.slow
+def test_a_question_that_asks_for_a_page_needs_only_its_words_and_its_page(client):
+    client.post("/console/new-study", {"name": "mine", "start": "benchmark"})
+    base = "/console/studies/mine/design/"
+    submit(client, f"{base}sites/0", home="town.invalid")
+    for page in ("", "questions/0", "file"):
+        assert "Answer pages (site): this is still to be given." in client.get(base + page).text
+
+    onwards = submit(client, f"{base}questions/0", id="Q2", action="another", **{"answers-site-pages": "/a"})
+    assert onwards.request["PATH_INFO"] == f"{base}questions/"
+    submit(client, f"{base}questions/", text="Find the fees.", **{"answers-site-pages": "/fees"})
+    tasks = find_study("mine").design.tasks["site"]
+    assert {id: task.kind for id, task in tasks.items()} == {"Q2": "page", "q3": "page"}

@@ -132,6 +132,16 @@ def test_the_forms_set_up_blocks_limits_checks_and_exclusions(db):
     assert (design.within, design.exclude.failed_checks) == ((), None)
 
 
+def test_rare_fields_are_folded_until_one_has_a_value(client):
+    def unfolded():
+        form = LexborHTMLParser(client.get(f"{BASE}questions/1").text)
+        return [field.attributes["name"] for field in form.css("details[open] [name]")]
+
+    assert unfolded() == []
+    send(client, client.get(f"{BASE}questions/1"), time_limit="2m")
+    assert "time_limit" in unfolded() and "answers-a-start" not in unfolded()
+
+
 def test_a_frozen_studys_error_names_the_field(lab):
     lab().start()
     client = signed_in()
