@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Iterable
+from itertools import pairwise
 from urllib.parse import unquote
 
 from crawler.web.urls import resolve, route, split
@@ -12,6 +13,7 @@ from studysite.preflight.fetching import Fetcher
 from studysite.preflight.findings import Finding
 from studysite.preflight.missing import not_found_message
 from studysite.questions.task import Task
+from studysite.questions.text import folded
 from studysite.questions.typed.on_page import holds_key
 from studysite.studies.pages import SitePages
 
@@ -122,6 +124,19 @@ class AnswerCheck:
             return "shows the same as an address that does not exist"
         return None
 
+    def _parted_keys(self, task: Task, text: str) -> list[Finding]:
+        """Report neighbouring keys that the page writes as one, as when `[Paris, Texas]` lacks its quotes."""
+        findings = []
+        for one, other in pairwise(() if task.choices else task.correct):
+            whole = f"{one}, {other}"
+            if folded(whole) in folded(text):
+                message = (
+                    f"{task.id} accepts “{one}” alone and “{other}” alone, but its page says “{whole}”. "
+                    f'If that is one answer, write ["{whole}"], with the quotes.'
+                )
+                findings.append(self._finding("note", message))
+        return findings
+
     def _check_key(self, task: Task) -> list[Finding]:
         """Report each of the task's pages that lacks its key. That is a fault only if none of them can hold it."""
         texts = {url: self._texts[url] for url in task.pages if url in self._texts}
@@ -130,7 +145,7 @@ class AnswerCheck:
         lacking = [url for url, text in texts.items() if not holds_key(task, text or "")]
         is_found = len(lacking) < len(texts)
         unreadable = [url for url in lacking if texts[url] is None or self._fetcher.loaded(url).needs_script]
-        findings = []
+        findings = self._parted_keys(task, " ".join(filter(None, texts.values())))
         for url in lacking:
             if url in unreadable:
                 message = f"{url} is a document or needs a script. See for yourself that it holds the key to {task.id}."

@@ -3,21 +3,24 @@
 import re
 from datetime import time
 
+from text_to_num import alpha2digit
+
 from studysite.questions.task import Task
-from studysite.questions.text import folded, plain, same_text
+from studysite.questions.text import folded, plain, same_text, text_key
 from studysite.questions.typed.amounts import Amount, is_quantity, read_amount, units_agree
 from studysite.questions.typed.dates import Date, asks_for_date, read_date
 from studysite.questions.typed.times import asks_for_time, read_time
 from studysite.questions.typed.units import named_in
 
 _MAX_VALUE_LENGTH = 80  # Anything longer is prose, and is compared as text.
+_LIST_COMMA = re.compile(r",(?!\d)")
 _RANGE_START = re.compile(r"^(?:from|between|von|vom|zwischen) ")
 _RANGE_MARK = re.compile(r" (?:to|until|till|bis|bis zum) | ?- ?")
 
 
 def is_correct(task: Task, answer: str) -> bool:
     """Return whether a typed answer matches any of the task's keys."""
-    return any(matches(task, answer, key) for key in task.correct)
+    return any(matches(task, answer, key) for key in task.correct) or _lists_keys(task, answer)
 
 
 def matches(task: Task, answer: str, key: str) -> bool:
@@ -27,6 +30,27 @@ def matches(task: Task, answer: str, key: str) -> bool:
     if max(len(answer), len(key)) > _MAX_VALUE_LENGTH:
         return False
     is_first_key = key == task.correct[0]
+    if _same_value_or_range(task, answer, key, is_first_key):
+        return True
+    answer_in_figures = _in_figures(answer, task.language)
+    key_in_figures = _in_figures(key, task.language)
+    return _same_value_or_range(task, answer_in_figures, key_in_figures, is_first_key)
+
+
+def _lists_keys(task: Task, answer: str) -> bool:
+    """`[Paris, Texas]` is two keys in YAML. Whether it was meant as one or as two, "Paris, Texas" is right."""
+    parts = [text_key(part) for part in _LIST_COMMA.split(answer)]
+    return len(set(parts)) == len(parts) > 1 and set(parts) <= set(map(text_key, task.correct))
+
+
+def _in_figures(text: str, language: str) -> str:
+    """Put figures for numbers in words. A text that has figures stays, or "2 hundred" would become 2 100."""
+    if re.search(r"\d", text):
+        return text
+    return alpha2digit(plain(text), language, threshold=0)
+
+
+def _same_value_or_range(task: Task, answer: str, key: str, is_first_key: bool) -> bool:
     if _same_value(task, answer, key, is_first_key):
         return True
     given_ends = _ends(answer)

@@ -71,3 +71,9 @@ def test_sloppy_pages_load_and_a_refused_header_is_shown(lab):
         ((level, message),) = findings(lab, site.url, [f"/{name}" for name in [*replies, "bad"]], "Next")
     assert level == "fault"
     assert "/bad does not load: contradictory header: 'Content-Length: 1, " in message
+
+
+def test_two_keys_that_the_page_writes_as_one_are_pointed_out(lab, serve):
+    site = serve({"/": HOME, "/fee": page(body="Our twin town is Paris, Texas.")})
+    ((level, message),) = findings(lab, site.url, correct=["Paris", "Texas", "Lamar County"])
+    assert level == "note" and 'write ["Paris, Texas"]' in message

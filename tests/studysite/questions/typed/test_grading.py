@@ -191,3 +191,33 @@ def test_any_key_is_its_own_answer_and_any_answer_is_graded(key, answer):
     assert is_correct(task_of(key), key)
     for other_key in ("28", "3 September", "9:30", answer):
         assert is_correct(task_of(other_key, "When?"), answer) in (True, False)
+
+
+@pytest.mark.parametrize(
+    ("key", "question", "language", "right", "wrong"),
+    [
+        (
+            "28",
+            DAYS,
+            "en",
+            ["twenty-eight", "Twenty eight days."],
+            ["twenty", "twenty-eight weeks", "not twenty-eight"],
+        ),
+        ("three", "How many bins?", "en", ["3", "3 bins"], ["30", "thirteen"]),
+        ("1", "How many bins?", "en", ["one"], ["no one", "one or two", "none", "one and a half"]),
+        ("2100", FEE, "en", ["two thousand one hundred pounds"], ["2 hundred"]),
+        ("2.5", "?", "en", ["two point five"], ["two", "two five"]),
+        ("3 September", "When?", "en", ["third of September"], ["fourth of September"]),
+        ("2 to 3", DAYS, "en", ["two to three"], ["two"]),
+        ("250", "Was kostet es?", "de", ["zweihundertfünfzig Euro"], ["zweihundert"]),
+        ("30", "Wie viele Tage?", "de", ["dreißig Tage"], ["dreizehn"]),
+        ("One Stop Shop", "Where?", "en", ["one stop shop"], ["1", "one"]),
+    ],
+)
+def test_numbers_in_words(key, question, language, right, wrong):
+    check(task_of(key, question, language), right, wrong)
+
+
+def test_an_answer_may_list_keys_that_a_comma_parted():
+    check(task_of(["Paris", "Texas"]), ["Paris, Texas", "paris,texas."], ["Paris, France", "Paris, Paris", "Paris,"])
+    check(task_of(["1", "200"]), [], ["1,200"])
