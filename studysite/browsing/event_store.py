@@ -12,6 +12,7 @@ from django.db.models.functions import RowNumber
 
 from studysite.browsing.events import ADDED_LINK_KINDS, FAULT_KINDS, Fault, Kind
 from studysite.runtime.compiled import compiled
+from studysite.studies.clock import COASTS_FOR, log_change
 from studysite.studies.models import Event, Outcome, Participant, Seat, Status, Trial
 
 _CLOCK_JUMP = 120  # seconds; a delivery that is slower by more is the seat's clock being set back
@@ -229,6 +230,8 @@ def log_outage(began: datetime, ended: datetime) -> int:
             event.kind = Kind.NEXT_FAULT
             event.at = ended
         store([Report(seat=0, entries=[Entry(event)])])
+        log_change(participant, Event.Clock.STOP, min(began + timedelta(seconds=COASTS_FOR), ended))
+        log_change(participant, Event.Clock.RESUME, ended)
     return len(trials)
 
 

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from studysite.browsing.events import How
 from studysite.browsing.logged import LoggedEvent
 from studysite.browsing.page_views import View, views_of
-from studysite.studies.models import Participant, Trial
+from studysite.studies.models import Event, Participant, Trial
+
+_CLOCK_KINDS = frozenset(Event.Clock.values)
 
 
 class TrialView(NamedTuple):
@@ -49,7 +51,21 @@ def _periods(participant: Participant, trials: list[Trial]) -> list[_Period]:
     return periods[::-1]
 
 
-def _seconds_on(view: View, following: View | None, period: _Period) -> float | None:
+def _running_seconds(start: datetime, end: datetime, changes: list[LoggedEvent]) -> float:
+    """Return the seconds between two times for which the clock ran, given a trial's stops and resumptions."""
+    seconds = 0.0
+    running_since: datetime | None = start
+    for change in changes:
+        at = min(max(change.at, start), end)
+        if running_since is not None:
+            seconds += (at - running_since).total_seconds()
+        running_since = at if change.kind == Event.Clock.RESUME else None
+    if running_since is not None:
+        seconds += (end - running_since).total_seconds()
+    return seconds
+
+
+def _seconds_on(view: View, following: View | None, period: _Period, changes: list[LoggedEvent]) -> float | None:
     ends = []
     if following is not None:
         ends.append(following.at)
@@ -57,10 +73,10 @@ def _seconds_on(view: View, following: View | None, period: _Period) -> float | 
         ends.append(period.end)
     if not ends:
         return None
-    seconds = (min(ends) - view.at).total_seconds()
+    seconds = _running_seconds(view.at, min(ends), [change for change in changes if change.at > period.start])
     if period.trial.seconds is None:
         return seconds
-    # The trial's own time leaves out pauses.
+    # A log of navlab 0.1.0 has no stops, but the trial's own time leaves them out.
     return min(seconds, period.trial.seconds)
 
 
@@ -74,7 +90,14 @@ def trial_views(participant: Participant, trials: Iterable[Trial], events: Itera
     periods = _periods(participant, list(trials))
     if not periods:
         return []
-    views = views_of(events)
+    changes = []
+    browsing = []
+    for event in events:
+        if event.kind in _CLOCK_KINDS:
+            changes.append(event)
+        else:
+            browsing.append(event)
+    views = views_of(browsing)
     if participant.ended_at is not None:
         views = [view for view in views if view.at <= participant.ended_at]
 
@@ -96,7 +119,7 @@ def trial_views(participant: Participant, trials: Iterable[Trial], events: Itera
                 tab=view.tab,
                 source=source,
                 source_digest=digests.get(source, ""),
-                seconds=_seconds_on(view, following, period),
+                seconds=_seconds_on(view, following, period, changes),
             )
         )
         digests[view.event.url] = view.event.digest

@@ -1,5 +1,6 @@
 """The lab clock: it runs only while the server does, so that nobody is charged for an outage."""
 
+import secrets
 import time
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from django.db import connection
 from django.db.models import F
 from django.db.models.functions import Greatest
 
-from studysite.studies.models import Cohort, Participant, Server, Stage, Status
+from studysite.studies.models import Cohort, Event, Participant, Server, Stage, Status
 
 BEAT_SECONDS = 0.4
 # The clock runs on for this long after a beat, and then waits for the next.
@@ -94,3 +95,13 @@ def restart_question(participant: Participant, since: Moment) -> None:
     participant.block.used = participant.block.trials.get(position=participant.position).used_before or 0
     participant.running_since = None
     wind(participant, since)
+
+
+def log_change(participant: Participant, change: Event.Clock, at: datetime) -> None:
+    """Log that the participant's clock has stopped or resumed, so that no page is credited with the time between."""
+    if participant.is_in_memory:
+        return  # A simulated participant's stops take no time.
+    # As something covered, it is never taken for the page that is open.
+    participant.events.create(
+        reporter=Event.Reporter.SERVER, key=secrets.token_hex(8), at=at, kind=change, blocked="covered"
+    )

@@ -3,7 +3,7 @@
 from studysite.design.blocks import own_start_page, starts_afresh
 from studysite.design.questionnaire import items
 from studysite.studies import rows
-from studysite.studies.clock import Moment, used_by, wind
+from studysite.studies.clock import Moment, log_change, used_by, wind
 from studysite.studies.models import Event, Outcome, Participant, Stage, Status, Trial
 from studysite.studies.models.participants import Hold, Opening
 
@@ -78,6 +78,8 @@ def move_on(participant: Participant, now: Moment) -> None:
             end(participant, _final_status(participant), now)
     elif not participant.design.asks_ease:
         _open_next(participant, now)
+    else:
+        log_change(participant, Event.Clock.STOP, now.at)
     if participant.design.asks_ease:
         participant.stage = Stage.EASE
     wind(participant, now)
@@ -193,5 +195,7 @@ def hold(participant: Participant, why: Hold, is_held: bool, now: Moment) -> Non
         holds.add(why)
     else:
         holds.discard(why)
+    if participant.stage == Stage.QUESTION and bool(holds) != bool(participant.holds):
+        log_change(participant, Event.Clock.STOP if holds else Event.Clock.RESUME, now.at)
     participant.holds = sorted(holds)
     wind(participant, now)

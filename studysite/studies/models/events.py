@@ -19,6 +19,12 @@ class Event(models.Model):
         RECORDER = "recorder"  # the script in the participant's page
         SIMULATION = "simulation"
 
+    class Clock(models.TextChoices):
+        """The kinds of event by which the server notes that a clock stood still before the next question opened."""
+
+        STOP = "stop"
+        RESUME = "resume"
+
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="events", db_index=False)
     reporter = models.CharField(max_length=10, choices=Reporter)
     key = models.CharField(max_length=32)  # chosen by the sender, so that sending twice stores once

@@ -1,7 +1,9 @@
 from datetime import UTC, datetime, timedelta
 
-from studysite.browsing.logged import LoggedEvent
+from studysite.browsing.event_store import log_outage, page_now_open
+from studysite.browsing.logged import LoggedEvent, logged
 from studysite.browsing.trial_views import trial_views
+from studysite.studies import proctoring, progress
 from studysite.studies.models import Participant, Trial
 
 
@@ -44,3 +46,35 @@ def test_a_source_has_the_digest_with_which_it_was_last_viewed():
     events = [link("/?pin=***", 0, digest="first"), link("/?pin=***", 5, digest="second"), link("/a", 10)]
     views = trial_views(Participant(), [Trial(opened_at=at(0))], events)
     assert [view.source_digest for view in views] == ["", "first", "second"]
+
+
+def test_no_view_includes_a_pause_an_outage_or_an_ease_rating(lab):
+    room = lab(questionnaire=[{"use": "seq"}])
+    person = room.start()
+
+    def view(url, seconds):
+        person.events.create(key=url, kind="link", url=url, at=room.now.at)
+        room.wait(seconds)
+
+    view("/first", 100)
+    view("/paused", 3)
+    proctoring.pause(person, True, "pat", room.now)
+    proctoring.pause_room(person.session, True, "pat", room.now)
+    room.wait(20)
+    proctoring.pause(person, False, "pat", room.now)
+    room.wait(20)
+    proctoring.pause_room(person.session, False, "pat", room.now)
+    assert page_now_open(person).url == "/paused"
+    room.wait(2)
+    view("/down", 10)
+    log_outage(room.now.plus(-8).at, room.now.plus(-2).at)
+    view("/rated", 0)
+    room.answer(person, after=7)
+    room.wait(30)
+    progress.rate_ease(room.fresh(person), 1, 4, room.now)
+    view("/next", 0)
+    room.answer(person, after=9)
+
+    views = trial_views(room.fresh(person), person.trials, logged(person.events.all()))
+    seconds = {view.event.url: view.seconds for view in views}
+    assert seconds == {"/first": 100, "/paused": 5, "/down": 5, "/rated": 7, "/next": 9}

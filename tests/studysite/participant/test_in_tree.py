@@ -121,7 +121,7 @@ def test_nobody_moves_while_paused(db):
     with progress.changing(Participant.objects.get(), moment()) as person:
         stages.hold(person, "person", True, moment())
     browser.send(action="open:1")
-    assert Participant.objects.get().events.count() == 1
+    assert Participant.objects.get().events.exclude(url="").count() == 1
 
 
 def test_labels_stay_text(db):
