@@ -11,7 +11,6 @@ from studysite.design.sites import Site
 from studysite.design.treatments import AddedLink
 
 PANEL_SIZE = 5
-MAX_LINKS = 10
 _EVERY_PAGE = ""
 
 
@@ -69,5 +68,5 @@ class Additions:
             for candidate in self._by_source.get(source, ()):
                 if _page_key(candidate.addition.url) not in sources:
                     weights[candidate.addition] += candidate.weight
-        count = PANEL_SIZE if self._is_panel else MAX_LINKS
+        count = PANEL_SIZE if self._is_panel else len(weights)
         return nlargest(count, weights, key=lambda addition: weights[addition])

@@ -1,8 +1,8 @@
 """What a treatment renames and hides on a site's pages. Pure. The page's scripts carry it out: see changes.js."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -24,16 +24,17 @@ class Changes:
 
     renames: Sequence[RenamedLink] = ()
     hidden: Sequence[str] = ()
+    aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)  # other addresses that lead to each target
 
     @classmethod
-    def of(cls, change: Change, name: str, site: Site) -> Self:
+    def of(cls, change: Change, name: str, site: Site, aliases: Mapping[str, Sequence[str]]) -> Self:
         """Return the part of a treatment's `change` that is about the site with this name."""
         renames = [
             link.model_copy(update={"target": resolve_page(link.target, site.home)})
             for link in change.rename
             if link.site == name
         ]
-        return cls(renames, [element.selector for element in change.hide if element.site == name])
+        return cls(renames, [element.selector for element in change.hide if element.site == name], aliases)
 
     def __bool__(self) -> bool:
         return bool(self.renames or self.hidden)
@@ -42,4 +43,11 @@ class Changes:
     def orders(self) -> str:
         """The JSON that changes.js reads."""
         renames = [link.model_dump(exclude={"site"}) for link in self.renames]
+        targets = {link.target for link in self.renames}
+        renames += [
+            rename | {"target": alias}
+            for rename in renames
+            for alias in self.aliases.get(rename["target"], ())
+            if alias not in targets
+        ]
         return json.dumps({"renames": renames, "hidden": self.hidden}, separators=(",", ":"))

@@ -1,6 +1,7 @@
 """What a treatment allows. Pure: the proxy and the simulated participants both ask here."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from analysis.cell import Cell
@@ -28,6 +29,7 @@ class Rules:
     treatment: Treatment
     sign_in: SignIn | None = None  # for a site behind basic auth
     published_hosts: tuple[str, ...] | None = None  # by a public link, no other host may be at a private address
+    aliases: Mapping[str, Sequence[str]] = field(default_factory=dict, compare=False)  # of the renamed links' targets
 
     @classmethod
     def of(cls, design: Design, cell: Cell) -> "Rules":
@@ -57,7 +59,7 @@ class Rules:
         """What the treatment renames and hides on this site."""
         for name, site in self.design.sites.items():
             if site is self.site:
-                return Changes.of(self.treatment.change, name, site)
+                return Changes.of(self.treatment.change, name, site, self.aliases)
         return Changes()
 
     def changes_on(self, url: str) -> Changes:

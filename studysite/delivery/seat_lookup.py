@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from analysis.cell import Cell
 from crawler.web.sign_in import SignIn
+from studysite.browsing.aliases import with_aliases
 from studysite.browsing.policy import Rules
 from studysite.delivery.batching import Batcher
 from studysite.delivery.interfaces import VisitorLookup
@@ -31,7 +32,7 @@ def _rules(
     """Return the cell's rules. In a rehearsal, `stand_in` is the home page of the site that is browsed instead."""
     rules = Rules.of(Version.objects.get(pk=version).design, cell)
     if not stand_in:
-        return replace(rules, sign_in=sign_in, published_hosts=published_hosts)
+        return with_aliases(replace(rules, sign_in=sign_in, published_hosts=published_hosts))
     site = Site(home=stand_in).model_copy(update={"search": Search(urls=(r"^/search\b",))})
     design = rules.design.model_copy(update={"sites": {cell.site: site}})
     return Rules(design, site, rules.treatment)

@@ -14,6 +14,7 @@ from analysis.screenshots import LinkBox, PageKey, Screenshot
 from crawler import environment
 from crawler.web.browser.programs import NoBrowser, find_chromium
 from crawler.web.urls import resolve_page, split
+from studysite.browsing.aliases import with_aliases
 from studysite.browsing.policy import Rules
 from studysite.design.schema import Design
 from studysite.design.treatments import Treatment
@@ -127,6 +128,7 @@ def take_screenshots(study: Study, cohort: str, keys: Collection[PageKey]) -> No
         cell: Rules(design, design.sites[cell.site], _treatment(design, cell.treatment), passwords.get(cell.site))
         for cell in urls
     }
+    rules = {cell: with_aliases(own) for cell, own in rules.items()}
     try:
         pictured = asyncio.run(picture_pages(rules, urls))
     except NoBrowser:

@@ -29,12 +29,6 @@ def _quoted(texts: Collection[str]) -> str:
     return joined(f"“{text}”" for text in sorted(texts))
 
 
-def _advice(link: RenamedLink, kept: LinkText) -> str:
-    if kept.url != link.target:
-        return f"It leads there by way of {kept.url}, so rename that address too."
-    return "The page may forbid scripts."
-
-
 @dataclass(frozen=True)
 class ChangeVerdict:
     """The findings on one treatment of the site called `site`. Every one of the `pages` loaded both ways."""
@@ -70,7 +64,7 @@ class ChangeVerdict:
             is_meant = not link.was or seen.text.lower() == link.was.lower()
             if is_meant and not any(_says(seen.text, other.text) for other in others):
                 clause = f"a link to {link.target} still says “{seen.text}” on {url}."
-                yield self._finding("fault", f"{clause} {_advice(link, seen)}")
+                yield self._finding("fault", f"{clause} The page may forbid scripts.")
                 return
         if not any(_says(seen.text, link.text) for seen in after):
             advice = " Give the whole of its present text." if link.was else ""

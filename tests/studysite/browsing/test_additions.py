@@ -33,3 +33,8 @@ def test_only_a_panel_adds_up_the_pages_seen_and_leaves_them_out():
     seen = [HOME, f"{HOME}help"]
     assert texts(additions().on(f"{HOME}bins", seen)) == ["Jobs", "Tax", "Help"]
     assert texts(additions(is_panel=True).on(f"{HOME}bins", seen)) == ["Tax", "Jobs"]
+
+
+def test_every_fixed_link_is_shown_since_shortest_paths_count_them_all():
+    links = [AddedLink(site="a", target=f"/{number}", text=str(number)) for number in range(12)]
+    assert len(Additions(Site(home=HOME), links, False, is_allowed=lambda url: True).on(HOME)) == 12

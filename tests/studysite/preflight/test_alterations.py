@@ -37,7 +37,7 @@ def test_each_change_is_tried_in_a_browser(db, serve):
         "fault: The treatment site adds a link on or to /gone, which does not load: HTTP 404.",
         "ok: links to /waste say “New” in place of “Chargeable”.",
         "note: the words “Chargeable” still stand outside those links, on /.",
-        "fault: a link to /fee still says “Tariff” on /. It leads there by way of /node/7, so rename that address too.",
+        "ok: links to /fee say “New” in place of “Fee” and “Tariff”.",
         "fault: there is no link to /typo on the 2 pages checked.",
         "ok: .price is hidden on 1 of 2 pages.",
         "fault: the selector .typo matches nothing on the 2 pages checked.",
