@@ -7,10 +7,9 @@ import sys
 from importlib import import_module
 from typing import NamedTuple, NoReturn
 
-from crawler import __version__
+from crawler import __version__, collector
 from crawler.errors import UserError
 from studysite.commands.loading import import_with_database
-from studysite.runtime import collector
 
 
 class Command(NamedTuple):

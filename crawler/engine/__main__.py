@@ -7,9 +7,9 @@ import sys
 import threading
 from pathlib import Path
 
+from crawler.collector import importing_engine
 from crawler.errors import UserError
 from crawler.spec import CrawlSpec
-from crawler.startup import importing_engine
 
 
 def _hears_from_parent(timeout: float) -> bool:

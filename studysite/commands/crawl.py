@@ -6,12 +6,12 @@ from dataclasses import fields, replace
 from typing import Any
 
 from crawler import store
+from crawler.collector import importing_engine
 from crawler.crawl import Crawl, delete_crawl
 from crawler.errors import UserError
 from crawler.folders import crawl_path, data_folder
 from crawler.patches.imports import unused_modules_postponed
 from crawler.spec import CrawlSpec, parse_start
-from crawler.startup import importing_engine
 from crawler.web.urls import identity
 from studysite.runtime.terminal import note, progress
 

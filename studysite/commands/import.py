@@ -11,13 +11,13 @@ from typing import Any
 
 from analysis.words import counted
 from crawler import store
+from crawler.collector import importing_engine
 from crawler.errors import UserError
 from crawler.folders import crawl_path, data_folder
 from crawler.snapshot import archives, importing
 from crawler.snapshot.reading import Snapshot
 from crawler.snapshot.wacz import CARRIED_OPTIONS
 from crawler.spec import MAX_PAGES, MAX_TRAP_FACTOR, CrawlSpec, parse_start
-from crawler.startup import importing_engine
 from crawler.summarise import end_crawl
 from crawler.summary import Summary
 from crawler.web.urls import route

@@ -6,8 +6,8 @@ The module runs as `__main__` with the database open, so it can import models at
 import runpy
 import sys
 
+from crawler.collector import tune_for_service
 from studysite.runtime.children import exit_with_parent
-from studysite.runtime.collector import tune_for_service
 from studysite.runtime.database import open_database
 
 if __name__ == "__main__":
