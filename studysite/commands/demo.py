@@ -34,7 +34,8 @@ def _usual_port_or_any() -> int:
 
 def run(options: Namespace) -> None:
     """Build whatever the demo still lacks, then serve it until the user presses Ctrl-C."""
-    web = open_web()
+    with progress("Starting the demo's sites"):
+        web = open_web()
     build(web, _step)
     password = secrets.token_urlsafe(12)
     account = open_demo_account(password)

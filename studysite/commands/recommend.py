@@ -15,8 +15,8 @@ _SHOWN_AT_EACH_END = 5
 
 def run(options: Namespace) -> None:
     """Evaluate the recommenders on the given files, and print how well each does."""
-    data = read_favourites(options.favorites, options.contacts, options.content)
     with progress("Evaluating"):
+        data = read_favourites(options.favorites, options.contacts, options.content)
         result = evaluate(data, options.withheld, options.top, options.seed, options.strong_share)
     if options.contacts:
         items = data.homophily()

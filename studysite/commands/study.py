@@ -9,7 +9,7 @@ from analysis.words import counted
 from studysite.design.checks import doubts
 from studysite.design.loading import Document, parse, read_source
 from studysite.design.schema import Design
-from studysite.runtime.terminal import note, print_table, say
+from studysite.runtime.terminal import note, print_table, progress, say
 from studysite.studies.lifecycle import find_study, load_study
 from studysite.studies.pages import crawl_warnings
 from studysite.studies.regrading import outdated_outcomes, preview_regrade, regrade
@@ -51,7 +51,8 @@ def _load(file: Path, source: str, design: Design) -> None:
 
 def _regrade(name: str, source: str, apply: bool) -> None:
     study = find_study(name)
-    result = regrade(study, source, getpass.getuser()) if apply else preview_regrade(study, source)
+    with progress("Grading the answers"):
+        result = regrade(study, source, getpass.getuser()) if apply else preview_regrade(study, source)
     say("\n".join(result.key_changes) or "No key has changed.")
     rows = [
         [

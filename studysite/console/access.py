@@ -14,7 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from crawler.errors import UserError
 from studysite.console.job_results import NotReady
 from studysite.studies.lifecycle import find_study
-from studysite.studies.models import Study
+from studysite.studies.models import Cohort, Study
 
 View = Callable[..., HttpResponseBase]
 
@@ -60,6 +60,12 @@ def researchers(view: View) -> View:
 def proctors_too(view: View) -> View:
     """Guard a view as `researchers` does, but let proctors open it too."""
     return _guarded(view, needs_researcher=False)
+
+
+def check_cohort(cohort: str) -> None:
+    """Raise UserError unless this part of an address names a cohort."""
+    if cohort not in Cohort.values:
+        raise UserError("There is no such cohort.")
 
 
 def study_named(name: str, or_draft: bool = False) -> Study:

@@ -12,7 +12,7 @@ from studysite.console.access import researchers
 from studysite.console.crawl_labels import file_stem, open_graph, state_of
 from studysite.console.crawl_queries import SideBySideQuery
 from studysite.console.files import download
-from studysite.console.forms import valid_input
+from studysite.console.forms import as_field_error, valid_input
 from studysite.console.job_results import chosen_table, result_of
 from studysite.console.uploads import UploadForm, take_upload, upload_result
 from studysite.jobs.kinds import SiteCommunities, UploadedCommunities
@@ -53,11 +53,9 @@ class TimedLinksForm(UploadForm):
     def clean_window(self) -> str:
         """Return the window as it was typed, if it is a length of time."""
         window: str = self.cleaned_data["window"]
-        try:
-            if window:
+        if window:
+            with as_field_error():
                 Window.parse(window)
-        except UserError as error:
-            raise forms.ValidationError(str(error)) from None
         return window
 
 
@@ -99,10 +97,7 @@ def of_crawl(request: HttpRequest, name: str) -> HttpResponseBase:
 @researchers
 def across_crawls(request: HttpRequest) -> HttpResponseBase:
     """Show how the communities changed across the crawls that the address names, in the order of the address."""
-    query = SideBySideQuery(request.GET)
-    if not query.is_valid():
-        raise UserError(query.errors["crawl"][0])
-    crawls = labelled_states(query.cleaned_data["crawl"])
+    crawls = labelled_states(SideBySideQuery(request.GET).crawl_names())
     result = _found_in(request, crawls)
     chosen = _chosen_download(request, result, file_stem(crawls[0], crawls[-1]))
     backwards = [crawl.name for crawl in reversed(crawls)]

@@ -2,6 +2,7 @@
 
 from django import forms
 
+from crawler.errors import UserError
 from studysite.console.forms import FlagField, valid_input
 
 MAX_SIDE_BY_SIDE = 12
@@ -43,9 +44,9 @@ class SideBySideQuery(forms.Form):
 
     crawl = forms.Field(required=False, widget=forms.MultipleHiddenInput)
 
-    def clean_crawl(self) -> list[str]:
-        """Return the names in their order, each once, if they are neither too few nor too many."""
-        names = list(dict.fromkeys(self.cleaned_data["crawl"] or []))
+    def crawl_names(self) -> list[str]:
+        """Return the names in their order, each once. Raises UserError if they are too few or too many."""
+        names = list(dict.fromkeys(valid_input(self, "crawl") or []))
         if not 2 <= len(names) <= MAX_SIDE_BY_SIDE:
-            raise forms.ValidationError(f"Tick between 2 and {MAX_SIDE_BY_SIDE} crawls to lay side by side.")
+            raise UserError(f"Tick between 2 and {MAX_SIDE_BY_SIDE} crawls to lay side by side.")
         return names

@@ -13,6 +13,7 @@ from django.utils.http import content_disposition_header
 from analysis.tables.safecsv import csv_text
 from crawler.errors import UserError
 
+CSV_TYPE = "text/csv; charset=utf-8"
 # A report is one file with its own script and styles. The sandbox keeps it away from the console's session.
 REPORT_POLICY = (
     "sandbox allow-scripts allow-downloads allow-modals; "
@@ -26,9 +27,14 @@ def download(name: str, content: bytes | str, kind: str) -> HttpResponse:
     return HttpResponse(content, headers=headers)
 
 
+def csv_file(name: str, text: str) -> HttpResponse:
+    """Return the text of a CSV file as a download that spreadsheets open as UTF-8."""
+    return download(name, text.encode("utf-8-sig"), CSV_TYPE)
+
+
 def csv_download(name: str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> HttpResponse:
-    """Return the rows as a CSV download that spreadsheets open as UTF-8 text."""
-    return download(name, csv_text(header, rows).encode("utf-8-sig"), "text/csv; charset=utf-8")
+    """Return the rows as `csv_file` does."""
+    return csv_file(name, csv_text(header, rows))
 
 
 @contextmanager

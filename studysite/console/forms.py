@@ -1,6 +1,7 @@
 """The inputs that many of the console's pages share."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -30,6 +31,15 @@ class _DownloadForm(forms.Form):
 
 class _ActionForm(forms.Form):
     action = forms.CharField(required=False)
+
+
+@contextmanager
+def as_field_error() -> Iterator[None]:
+    """While a form cleans a field, turn a UserError into that field's error."""
+    try:
+        yield
+    except UserError as error:
+        raise forms.ValidationError(str(error)) from None
 
 
 def valid_input(form: forms.Form, name: str) -> Any:

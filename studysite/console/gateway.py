@@ -12,7 +12,7 @@ from crawler.web.analytics import is_analytics
 from crawler.web.scope import parse_host
 from crawler.web.urls import resolve
 from studysite.console.access import researchers, study_named
-from studysite.console.forms import chosen_action
+from studysite.console.forms import as_field_error, chosen_action
 from studysite.studies import allowances
 from studysite.studies.models import Allowance, Study
 
@@ -29,10 +29,8 @@ class _HostForm(forms.Form):
         scheme, separator, rest = typed.partition("://")
         # People paste the whole address of the resource that was missing.
         host_part = scheme + separator + rest.partition("/")[0] if separator else typed.partition("/")[0]
-        try:
+        with as_field_error():
             host = parse_host(host_part)
-        except UserError as error:
-            raise forms.ValidationError(str(error)) from error
         if host.startswith("*.") and "." not in host.removeprefix("*."):
             raise forms.ValidationError("That would open a whole top-level domain. Name a domain within it.")
         if is_analytics(f"https://{host.removeprefix('*.')}/"):

@@ -8,7 +8,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from crawler.errors import UserError
-from studysite.console.files import download
+from studysite.console.files import CSV_TYPE, download
 from studysite.console.forms import valid_input
 from studysite.jobs.kinds import Subject
 from studysite.jobs.models import JobState, Result
@@ -82,4 +82,4 @@ def chosen_table(request: HttpRequest, result: Result, stem: str) -> HttpRespons
     name = valid_input(_TableForm(request.GET), "table")
     if not name:
         return None
-    return download(f"{stem}-{name}.csv", stored_table(result.file, name), "text/csv; charset=utf-8")
+    return download(f"{stem}-{name}.csv", stored_table(result.file, name), CSV_TYPE)

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from crawler.errors import UserError
+from studysite.console.forms import as_field_error
 from studysite.design.schema import Design
 from studysite.studies.codes import tidy_session_name
 from studysite.studies.links import MAX_PLACES, LinkWish, closing_time
@@ -41,10 +41,8 @@ class LimitsForm(forms.Form):
         if "closes" not in self.changed_data:
             return self._closes_at
         day = self.cleaned_data["closes"]
-        try:
+        with as_field_error():
             return closing_time(self._design, day) if day else None
-        except UserError as error:
-            raise forms.ValidationError(str(error)) from error
 
 
 class LinkForm(LimitsForm):
@@ -61,10 +59,8 @@ class LinkForm(LimitsForm):
 
     def clean_name(self) -> str:
         """Return the name as it will be stored."""
-        try:
+        with as_field_error():
             return tidy_session_name(self.cleaned_data["name"])
-        except UserError as error:
-            raise forms.ValidationError(str(error)) from error
 
     def wish(self) -> LinkWish:
         """Return the link that a valid form asks for."""

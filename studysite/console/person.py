@@ -13,8 +13,6 @@ from django.shortcuts import get_object_or_404, render
 
 from analysis.sorts.deck import Pile, read_piles
 from crawler.errors import UserError
-from studysite.browsing.logged import logged
-from studysite.browsing.trial_views import TrialView, trial_views
 from studysite.console.access import back, proctors_too, study_named
 from studysite.console.actions import visible_actions
 from studysite.console.forms import chosen_action
@@ -22,18 +20,11 @@ from studysite.console.room_forms import AddTimeForm, PaymentForm, ReasonForm, W
 from studysite.console.seat_states import seat_states
 from studysite.design.questionnaire import items
 from studysite.design.questions import Item
+from studysite.jobs.visits import Visit, visits_of
 from studysite.studies import proctoring
 from studysite.studies.clock import moment
 from studysite.studies.models import Block, Participant, Trial
-from studysite.studies.pages import site_pages
 from studysite.studies.payments import due_to, mark_paid
-
-
-class PathStep(NamedTuple):
-    """One view on the way to an answer."""
-
-    view: TrialView
-    is_answer_page: bool
 
 
 class TrialPath(NamedTuple):
@@ -41,7 +32,7 @@ class TrialPath(NamedTuple):
 
     trial: Trial
     text: str
-    steps: list[PathStep]
+    steps: list[Visit]
     piles: list[Pile]  # of a card sort
 
 
@@ -63,28 +54,20 @@ class ShownBlock(NamedTuple):
 def _shown_blocks(person: Participant) -> list[ShownBlock]:
     """Return each block that has trials. Someone who has withdrawn has none."""
     trials = list(person.trials.select_related("block"))
-    views = defaultdict(list)
-    for view in trial_views(person, trials, logged(person.events.all())):
-        views[view.trial].append(view)
+    visits = defaultdict(list)
+    for visit in visits_of(person):
+        visits[visit.view.trial].append(visit)
     shown = []
     for block in person.ordered_blocks:
-        own = {trial: views[trial] for trial in trials if trial.block_id == block.pk}
-        if own:
-            shown.append(ShownBlock(block, _paths(block, own), _replies(person, block.number)))
+        paths = [_path(block, trial, visits[trial]) for trial in trials if trial.block_id == block.pk]
+        if paths:
+            shown.append(ShownBlock(block, paths, _replies(person, block.number)))
     return shown
 
 
-def _paths(block: Block, views: dict[Trial, list[TrialView]]) -> list[TrialPath]:
-    person = block.participant
-    paths = []
-    with site_pages(person.design.sites[block.site], person.study.digest_key) as pages:
-        answer_pages = pages.answer_pages(block.tasks.values())
-        for trial, seen in views.items():
-            answers = answer_pages[trial.question]
-            steps = [PathStep(view, pages.page_of(view.event.url, view.event.digest) in answers) for view in seen]
-            task = block.tasks[trial.question]
-            paths.append(TrialPath(trial, task.text, steps, read_piles(trial.answer) if task.deck else []))
-    return paths
+def _path(block: Block, trial: Trial, steps: list[Visit]) -> TrialPath:
+    task = block.tasks[trial.question]
+    return TrialPath(trial, task.text, steps, read_piles(trial.answer) if task.deck else [])
 
 
 def _replies(person: Participant, block_number: int) -> list[ShownReply]:

@@ -9,14 +9,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from crawler.errors import UserError
-from studysite.console.access import researchers, study_named
+from studysite.console.access import check_cohort, researchers, study_named
 from studysite.console.crawl_forms import name_field
 from studysite.console.job_results import result_of
 from studysite.exports.stamps import data_stamp
 from studysite.jobs.kinds import Problems
 from studysite.jobs.results import find_result
 from studysite.studies.drafts import NameRefused
-from studysite.studies.models import Cohort, Study
+from studysite.studies.models import Study
 
 _MAX_TEXT = 300
 
@@ -78,8 +78,7 @@ def _make_follow_up(request: HttpRequest, study: Study, cohort: str, form: Cures
 def index(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
     """List a cohort's problems once a job has found them, and take the form that makes a follow-up study."""
     study = study_named(name)
-    if cohort not in Cohort.values:
-        raise UserError("There is no such cohort.")
+    check_cohort(cohort)
     subject = Problems(name, cohort)
     sent = request.POST if request.method == "POST" else None
     # A form is read against the problems that it was sent from, however old they are.

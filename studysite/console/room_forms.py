@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from crawler.errors import UserError
+from studysite.console.forms import as_field_error
 from studysite.studies.codes import MAX_CODES, tidy_session_name
 from studysite.studies.proctoring import MAX_ADDED_MINUTES
 
@@ -32,10 +32,8 @@ class CodesForm(forms.Form):
 
     def clean_session(self) -> str:
         """Return the lab session's name as it will be stored."""
-        try:
+        with as_field_error():
             return tidy_session_name(self.cleaned_data["session"])
-        except UserError as error:
-            raise forms.ValidationError(str(error)) from error
 
 
 class SessionNoteForm(forms.Form):

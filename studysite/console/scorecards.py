@@ -10,12 +10,11 @@ from django.shortcuts import render
 from analysis.cell import Cell
 from analysis.names import Names, SiteFacts, TreatmentFacts, question_title, site_titles, treatment_labels
 from analysis.scorecard import Tally, tallied_scorecard
-from crawler.errors import UserError
-from studysite.console.access import researchers, study_named
+from studysite.console.access import check_cohort, researchers, study_named
 from studysite.design.schema import Design
 from studysite.design.sites import Site
 from studysite.design.treatments import Change
-from studysite.studies.models import Cohort, Outcome, Participant, Status, Trial
+from studysite.studies.models import Outcome, Participant, Status, Trial
 from studysite.studies.pages import site_pages
 
 _MISSED = (Outcome.WRONG, Outcome.SKIPPED, Outcome.TIMED_OUT)
@@ -62,8 +61,7 @@ def _tallies(people: QuerySet[Participant]) -> Iterator[Tally]:
 def show(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
     """Show how many have found each answer so far, with those who are still at work."""
     study = study_named(name)
-    if cohort not in Cohort.values:
-        raise UserError("There is no such cohort.")
+    check_cohort(cohort)
     people = study.participants.filter(cohort=cohort, is_excluded=False).exclude(status=Status.WITHDRAWN)
     names = _names(study.design)
     card = tallied_scorecard(_tallies(people), list(names.questions), study.design.cells)

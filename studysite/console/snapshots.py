@@ -16,6 +16,7 @@ from studysite.console.crawl_forms import hosts_field, hosts_in, in_form_words, 
 from studysite.console.crawl_labels import open_graph
 from studysite.console.forms import form_data
 from studysite.console.job_results import result_of, stored_file
+from studysite.console.uploads import upload_page
 from studysite.crawls.storage import all_crawl_names
 from studysite.jobs.kinds import Importing, SnapshotFile
 from studysite.jobs.queue import find_job, submit
@@ -25,6 +26,10 @@ from studysite.runtime.uploads import MAX_UPLOAD_BYTES
 
 class ImportForm(forms.Form):
     """A file to make a crawl from."""
+
+    title = "Import a crawl"
+    explanation = "An archive gives a site that a study can freeze. A link list gives only its structure."
+    button = "Import"
 
     file = forms.FileField(
         label="WARC, WACZ or link list",
@@ -71,7 +76,7 @@ def start_import(request: HttpRequest) -> HttpResponseBase:
     if form.is_valid():
         _queue(form.cleaned_data)
         return redirect("console:importing", form.cleaned_data["name"])
-    return render(request, "console/crawl_import.html", {"form": form})
+    return upload_page(request, form, "import-crawl")
 
 
 @researchers
@@ -83,7 +88,7 @@ def importing(request: HttpRequest, name: str) -> HttpResponseBase:
     if job and job.error:
         form = ImportForm(initial={"name": name, "home": job.arguments["home"]})
         form.initial["domains"] = "\n".join(job.arguments["domains"])
-        return render(request, "console/crawl_import.html", {"form": form, "error": in_form_words(job.error)})
+        return upload_page(request, form, "import-crawl", in_form_words(job.error))
     result = find_result(Importing(name))
     for remark in result.content["remarks"] if result else []:
         messages.info(request, in_form_words(remark))

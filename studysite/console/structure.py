@@ -3,7 +3,7 @@
 The numerical libraries take over a second to import, so each view imports them when it is first opened.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
@@ -13,7 +13,7 @@ from crawler.errors import UserError
 from studysite.console.access import researchers
 from studysite.console.crawl_labels import file_stem, headings, open_graph, state_of
 from studysite.console.crawl_queries import ListQuery, SideBySideQuery, StructureQuery
-from studysite.console.files import csv_download, download
+from studysite.console.files import csv_download, csv_file
 from studysite.console.forms import valid_input, wants_csv
 from studysite.console.job_results import result_of
 from studysite.console.paging import LazyRows, paged
@@ -22,17 +22,10 @@ from studysite.jobs.models import Result
 from studysite.jobs.overview import CrawlState
 from studysite.jobs.surveys import labelled_states
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 def _measured(request: HttpRequest, crawl: CrawlState) -> Result:
     with open_graph(crawl.name) as opened:
         return result_of(request, Figures(crawl.name), opened.ended_at, f"Measuring {crawl.label}")
-
-
-def _table_download(name: str, table: "pd.DataFrame") -> HttpResponseBase:
-    return download(name, frame_text(table).encode("utf-8-sig"), "text/csv; charset=utf-8")
 
 
 def _list_file_name(list_name: str, *crawls: CrawlState) -> str:
@@ -52,7 +45,7 @@ def of_crawl(request: HttpRequest, name: str) -> HttpResponseBase:
     if list_name is not None:
         return _whole_list(request, crawl, list_name, content_only)
     if wants_csv(request):
-        return _table_download(f"{file_stem(crawl)}-pages.csv", crawl_structure(name, content_only).pages)
+        return csv_file(f"{file_stem(crawl)}-pages.csv", frame_text(crawl_structure(name, content_only).pages))
     context = {
         "crawl": crawl,
         "content_only": content_only,
@@ -70,7 +63,7 @@ def _whole_list(request: HttpRequest, crawl: CrawlState, list_name: str, content
         raise UserError("There is no such list.")
     title, meaning, table = lists[list_name]
     if wants_csv(request):
-        return _table_download(_list_file_name(list_name, crawl), table)
+        return csv_file(_list_file_name(list_name, crawl), frame_text(table))
     context = {
         "crawl": crawl,
         "key": list_name,
@@ -87,10 +80,7 @@ def side_by_side(request: HttpRequest) -> HttpResponseBase:
     """Show the figures of the crawls that the address names, with a column for each."""
     from studysite.console.crawl_figures import side_by_side_context  # Slow; see above.
 
-    query = SideBySideQuery(request.GET)
-    if not query.is_valid():
-        raise UserError(query.errors["crawl"][0])
-    crawls = labelled_states(query.cleaned_data["crawl"])
+    crawls = labelled_states(SideBySideQuery(request.GET).crawl_names())
     columns = headings(crawls)
     figures = [_measured(request, crawl).content["figures"] for crawl in crawls]
     shown = side_by_side_context(dict(zip(columns, figures, strict=True)))

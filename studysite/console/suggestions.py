@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.text import slugify
 
 from crawler.errors import UserError
-from studysite.console.access import researchers, study_named
+from studysite.console.access import check_cohort, researchers, study_named
 from studysite.console.crawl_forms import name_field
 from studysite.console.crawl_labels import open_graph, state_of
 from studysite.console.forms import valid_input
@@ -20,7 +20,7 @@ from studysite.jobs.kinds import Shortcuts, Suggestions
 from studysite.jobs.models import Result
 from studysite.jobs.results import find_result
 from studysite.studies.drafts import NameRefused
-from studysite.studies.models import Cohort, Study
+from studysite.studies.models import Study
 
 _WAITING_LABEL = "Looking for links to add"
 _METHODS = {
@@ -76,8 +76,7 @@ def for_crawl(request: HttpRequest, name: str) -> HttpResponseBase:
 def for_study(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
     """Show the links that a cohort's paths suggest for each site, and take the form that makes a follow-up study."""
     study = study_named(name)
-    if cohort not in Cohort.values:
-        raise UserError("There is no such cohort.")
+    check_cohort(cohort)
     subject = Suggestions(name, cohort)
     sent = None
     result = None

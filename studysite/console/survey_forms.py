@@ -9,9 +9,9 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 
 from analysis.survey.sitelist import MAX_SITES, ListedSite, merged, read_sites
-from crawler.errors import UserError
 from studysite.console.crawl_forms import LimitsForm, name_field
 from studysite.console.files import on_disk
+from studysite.console.forms import as_field_error
 from studysite.crawls.models import Survey
 from studysite.jobs.surveys import difference
 
@@ -99,8 +99,5 @@ class SurveyForm(LimitsForm):
 
 
 def _read(file: "File[Any]") -> list[ListedSite]:
-    try:
-        with on_disk(file) as path:
-            return read_sites(path)
-    except UserError as error:
-        raise forms.ValidationError(str(error)) from None
+    with as_field_error(), on_disk(file) as path:
+        return read_sites(path)

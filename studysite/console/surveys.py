@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from crawler.errors import UserError
 from studysite.console.access import researchers
 from studysite.console.crawl_forms import in_form_words
-from studysite.console.files import REPORT_POLICY, download
+from studysite.console.files import CSV_TYPE, REPORT_POLICY, download
 from studysite.console.forms import chosen_action, wants_to_save
 from studysite.console.paging import paged
 from studysite.console.survey_forms import SurveyForm
@@ -18,7 +18,7 @@ from studysite.runtime.scratch import scratch_folder
 
 _CONTENT_TYPES = {
     "html": "text/html; charset=utf-8",
-    "csv": "text/csv; charset=utf-8",
+    "csv": CSV_TYPE,
     "xlsx": "application/octet-stream",
 }
 

@@ -27,15 +27,20 @@ class UploadForm(forms.Form):
     title: str
     explanation: str
     subject: Any
+    button = "Analyse"
 
     file = forms.FileField(
         max_length=200, help_text=f"CSV, TSV or a spreadsheet, of up to {MAX_UPLOAD_BYTES // 2**20} MB."
     )
 
 
+def upload_page(request: HttpRequest, form: forms.Form, route: str, error: str = "") -> HttpResponse:
+    """Return the page that sends a form with a file to this route. The form has a title, explanation and button."""
+    return render(request, "console/upload.html", {"form": form, "error": error, "action": f"console:{route}"})
+
+
 def _form_page(request: HttpRequest, form: UploadForm, error: str = "") -> HttpResponse:
-    context = {"form": form, "error": error, "action": f"console:new-{form.subject.kind}"}
-    return render(request, "console/upload.html", context)
+    return upload_page(request, form, f"new-{form.subject.kind}", error)
 
 
 def take_upload(request: HttpRequest, form_class: type[UploadForm]) -> HttpResponseBase:

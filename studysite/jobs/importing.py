@@ -5,13 +5,12 @@ import sys
 from pathlib import Path
 
 from crawler.errors import UserError
-from studysite.crawls.files import discard, download
 from studysite.crawls.storage import fetch_crawl
 from studysite.jobs.kinds import Figures, Importing
 from studysite.jobs.leases import Lease
 from studysite.jobs.queue import submit
 from studysite.jobs.results import Output
-from studysite.runtime.scratch import scratch_folder
+from studysite.jobs.uploads import uploaded_file
 
 
 def _import(path: Path, name: str, home: str, domains: list[str]) -> list[str]:
@@ -28,14 +27,8 @@ def _import(path: Path, name: str, home: str, domains: list[str]) -> list[str]:
 def run(lease: Lease, subject: Importing) -> Output:
     """Import the stored upload, which is then deleted, and queue the measuring. The output holds the `remarks`."""
     given = lease.job.arguments
-    try:
-        with scratch_folder() as folder:
-            path = folder / given["file_name"]
-            download(given["file"], path)
-            remarks = _import(path, subject.crawl, given["home"], given["domains"])
-    finally:
-        if lease.renew():  # Otherwise a later attempt needs it.
-            discard(given["file"])
+    with uploaded_file(lease) as path:
+        remarks = _import(path, subject.crawl, given["home"], given["domains"])
     fetch_crawl(subject.crawl)  # This puts it in any shared storage.
     submit(Figures(subject.crawl))
     return Output({"remarks": remarks})

@@ -30,7 +30,7 @@ def visits_of(person: Participant) -> list[Visit]:
     """Return all of a participant's views, through every question."""
     design = person.design
     trials = list(person.trials.select_related("block"))
-    views = list(trial_views(person, trials, logged(person.events.all())))
+    views = trial_views(person, trials, logged(person.events.all()))
     visits = []
     for block in person.ordered_blocks:
         arm = design.treatments[block.treatment]

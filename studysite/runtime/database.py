@@ -19,6 +19,7 @@ from crawler.errors import UserError
 from crawler.folders import data_folder
 from crawler.store import copy_database
 from studysite.runtime.erasure import finish_erasures
+from studysite.runtime.terminal import progress
 
 _MIGRATION_LOCK = 0x4E41564C
 _CREATE_DATABASE = "createdb --owner USER --encoding UTF8 --locale C.UTF-8 --template template0 NAME"
@@ -36,7 +37,7 @@ def open_database(any_encoding: bool = False) -> None:
         if not any_encoding:
             _check_encoding()
         if is_behind():
-            with _migration_lock():
+            with progress("Setting up the database"), _migration_lock():
                 _migrate()
     except (DatabaseError, ImproperlyConfigured) as error:
         raise UserError(f"The database cannot be opened: {first_line(error)}") from error

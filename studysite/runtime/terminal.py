@@ -4,6 +4,7 @@ import getpass
 import json
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +13,7 @@ from crawler.errors import UserError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")  # The last two reverse the order of letters.
 _NUMBER_OR_BLANK = re.compile(r"[<>]? ?[-+]?[\d.,]+%?|–|")
+_drawing = threading.Lock()
 
 
 def plain(text: object) -> str:
@@ -57,8 +59,11 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Yields a function that takes the work done and the work known. Draws only on a terminal."""
-    if not sys.stderr.isatty():
+    """Yields a function that takes the work done and the work known.
+
+    Draws only on a terminal, and not within another's work, since the two would write over each other.
+    """
+    if not sys.stderr.isatty() or _drawing.locked():
         yield lambda done, total: None
         return
     # Imported here for the same reason as in `print_table`.
@@ -66,7 +71,7 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+    with _drawing, Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 

@@ -36,7 +36,8 @@ def run(options: Namespace) -> None:
         return present(options, imported, lists, lambda: print_communities(lists))
     if options.merge:
         sort = replace(sort, merges={**sort.merges, **read_merges(options.merge)})
-    summary = SortSummary(sort, options.groups)
+    with progress("Grouping the cards"):
+        summary = SortSummary(sort, options.groups)
     if options.tree_test:
         _write_tree_test(summary.tree(), options.today, options.tree_test)
     if options.tree:

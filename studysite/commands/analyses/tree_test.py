@@ -11,15 +11,16 @@ from analysis.trees.labels import Trouble, drew_wrongly, passed_over
 from analysis.trees.tree import Tree
 from analysis.words import counted, percent
 from studysite.commands.reports import save_report
-from studysite.runtime.terminal import note, print_json, print_table
+from studysite.runtime.terminal import note, print_json, print_table, progress
 
 _MAX_DIFFERENCES_SHOWN = 20
 
 
 def run(options: Namespace) -> None:
     """Print each question's figures, and write the report if one is asked for."""
-    imported = read_results(options.results, read_tree(options.tree), options.answers, options.site)
-    questions = [figures(question) for question in imported.test.questions]
+    with progress("Reading the results"):
+        imported = read_results(options.results, read_tree(options.tree), options.answers, options.site)
+        questions = [figures(question) for question in imported.test.questions]
     if options.output or options.parts:
         from analysis.report.tree_report import tree_report  # Imported here, since it loads the charts' libraries.
 

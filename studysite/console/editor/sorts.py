@@ -18,7 +18,7 @@ from studysite.console.editor.problems import about
 from studysite.console.editor.saving import save_or_refuse
 from studysite.console.editor.trees import SourceForm
 from studysite.console.files import on_disk
-from studysite.console.forms import chosen_action
+from studysite.console.forms import as_field_error, chosen_action
 from studysite.design import references
 from studysite.design.editing import Editor, part
 from studysite.design.questions import is_written_sort
@@ -55,11 +55,8 @@ class CardSourceForm(SourceForm):
         """Return the cards in the file, if one was sent."""
         if not self.cleaned_data["file"]:
             return []
-        try:
-            with on_disk(self.cleaned_data["file"]) as path:
-                return read_cards(path)
-        except UserError as refusal:
-            raise forms.ValidationError(str(refusal)) from None
+        with as_field_error(), on_disk(self.cleaned_data["file"]) as path:
+            return read_cards(path)
 
     @property
     def cards(self) -> list[str]:

@@ -19,6 +19,7 @@ from studysite.console.editor.part_form import PartForm
 from studysite.console.editor.parts import WORDS
 from studysite.console.editor.saving import save_or_refuse
 from studysite.console.files import on_disk
+from studysite.console.forms import as_field_error
 from studysite.crawls.storage import all_crawl_names, open_crawl
 from studysite.design import references
 from studysite.design.editing import Editor, part
@@ -73,21 +74,15 @@ class SourceForm(forms.Form):
         """Return the tree in the file, if one was sent."""
         if not self.cleaned_data["file"]:
             return None
-        try:
-            with on_disk(self.cleaned_data["file"]) as path:
-                return read_tree(path)
-        except UserError as refusal:
-            raise forms.ValidationError(str(refusal)) from None
+        with as_field_error(), on_disk(self.cleaned_data["file"]) as path:
+            return read_tree(path)
 
     def clean_crawl(self) -> Draft | None:
         """Return the crawl's draft, if a crawl was chosen and no file was sent."""
         if not self.cleaned_data["crawl"] or self.files:
             return None
-        try:
-            with open_crawl(self.cleaned_data["crawl"]) as crawl:
-                return draft_tree(crawl)
-        except UserError as refusal:
-            raise forms.ValidationError(str(refusal)) from None
+        with as_field_error(), open_crawl(self.cleaned_data["crawl"]) as crawl:
+            return draft_tree(crawl)
 
     def draft(self) -> Draft | None:
         """Return the tree that was asked for, or None if none was or it cannot be had."""
