@@ -1,12 +1,13 @@
 """Finding the redirects that deserve another fetch, because following them gave the visitor new cookies."""
 
 import sqlite3
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from crawler.cookies import Jar
+from crawler.frontier.known import KnownUrls
 from crawler.frontier.places import parent_turn_of
-from crawler.frontier.redirects import MAX_REDIRECTS, Redirects
+from crawler.frontier.redirects import MAX_REDIRECTS
 from crawler.jars import StoredJars
 from crawler.store import HOME_ID, State
 
@@ -32,22 +33,16 @@ class Revisits:
     """Watches a frontier's redirects. It reads the frontier's own collections, and changes none of them."""
 
     def __init__(
-        self,
-        db: sqlite3.Connection,
-        jars: StoredJars,
-        redirects: Redirects,
-        places: Sequence[int],
-        ids_by_turn: Mapping[int, int],
-        waiting: Container[int],
+        self, db: sqlite3.Connection, jars: StoredJars, known: KnownUrls, ids_by_turn: Mapping[int, int]
     ) -> None:
         self._db = db
         self._jars = jars
-        self._redirects = redirects
-        self._places = places
+        self._redirects = known.redirects
+        self._places = known.places
+        self._waiting = known.line.urls
         self._ids_by_turn = ids_by_turn
-        self._waiting = waiting
-        self._new_redirects = set(redirects)
-        self._detours = set(redirects)  # redirects whose end is yet to be looked at
+        self._new_redirects = set(known.redirects)
+        self._detours = set(known.redirects)  # redirects whose end is yet to be looked at
 
     def notice(self, id: int) -> None:
         """Note that the URL with this id has redirected."""
