@@ -14,8 +14,8 @@ MAX_TEXT = 300
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|noscript|template|select|a)(\s[^<>]*)?/>")
 _MAX_SHADOW_NESTING = 10
 # Ruling out the commonest elements first halves the search, since each name in a list is tried in turn.
-_RARER_ELEMENTS = (
-    ":not(span, a, code, p, div, li, td, em, dt, dd, tr, ul, dl, pre, strong)"
+_READ_ELEMENTS = (
+    "a, :not(span, a, code, p, div, li, td, em, dt, dd, tr, ul, dl, pre, strong)"
     ":is(title, meta, base, script, nav, form, area, frame, iframe, button,"
     " link, style, img, source, video, audio, embed, object),"
     " [style*='//']:not(a)"
@@ -68,9 +68,8 @@ def _open_shadow_trees(tree: LexborHTMLParser) -> None:
 
 def elements_by_tag(tree: LexborHTMLParser) -> Elements:
     """Return the elements of each kind that navlab reads, in the page's order."""
-    # Each search walks the whole tree, so the rarer kinds share one.
-    elements = defaultdict(list, a=tree.tags("a"))
-    for node in tree.css(_RARER_ELEMENTS):
+    elements = defaultdict(list)
+    for node in tree.css(_READ_ELEMENTS):  # Each search walks the whole tree, so all kinds share one.
         elements[node.tag or ""].append(node)
     return elements
 
