@@ -78,7 +78,6 @@ CREATE TABLE links (
 ) WITHOUT ROWID;
 CREATE TABLE pages (number INTEGER PRIMARY KEY, url_id INTEGER, url TEXT, depth INTEGER, parent INTEGER);
 CREATE TABLE forms (action TEXT, method TEXT, field TEXT, source INTEGER, PRIMARY KEY (action, method, field));
-PRAGMA journal_mode = WAL;
 """
 # The tables that each later format added.
 _ADDED_TABLES = {
@@ -114,6 +113,7 @@ def create(path: Path, spec: CrawlSpec, signs_in: bool = False) -> None:
         for leftover in path.parent.glob(f"{draft.name}*"):
             leftover.unlink()
         with closing(sqlite3.connect(draft)) as db:
+            db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")  # Closing syncs the draft.
             db.executescript(_FIRST_SCHEMA)
             migrate(db)
             with db:
