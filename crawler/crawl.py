@@ -1,8 +1,8 @@
 """Reading a crawl."""
 
 import shutil
-from collections.abc import Iterator, Set
-from functools import cache, cached_property
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -13,11 +13,10 @@ from crawler.markup import SearchForm
 from crawler.regions import CONTENT, REGIONS
 from crawler.spec import CrawlSpec
 from crawler.summary import Summary
-from crawler.web.urls import identity, shown, split
+from crawler.web.urls import identity, shown
 
 HOME_PAGE = 0
 _MAX_SEARCH_WORDS = 10
-_MIN_PAGES_OF_A_MENU = 3
 
 
 class Page(NamedTuple):
@@ -60,16 +59,6 @@ class Stray(NamedTuple):
     state: str
     reason: str
     sources: list[tuple[int, str]]  # the page that links to it, and the link's text
-
-
-class LinkedUrl(NamedTuple):
-    """A URL that so many `pages` link to. The text and the `rel` are those on `first_page`, the one nearest home."""
-
-    url: str
-    text: str
-    rel: str
-    first_page: str
-    pages: int
 
 
 _PAGES = (
@@ -294,50 +283,18 @@ class Crawl:
                 f"SELECT id, href, state, reason FROM urls WHERE {wanted} AND final NOT NULL ORDER BY key", states
             )
         }
+        if not found:
+            return []
+        # The plus and the CROSS JOINs have SQLite sift the links before it joins them.
         for final, number, text in self._db.execute(
-            "SELECT t.final, number, max(text) FROM pages JOIN links ON source = url_id"
-            f" JOIN urls t ON t.id = links.target WHERE t.final IN (SELECT id FROM urls WHERE {wanted})"
+            "SELECT t.final, number, max(text) FROM links CROSS JOIN urls t ON t.id = links.target"
+            " CROSS JOIN pages ON url_id = source"
+            f" WHERE +links.target IN (SELECT id FROM urls WHERE final IN (SELECT id FROM urls WHERE {wanted}))"
             " GROUP BY t.final, number",
             states,
         ):
             found[final].sources.append((number, text))
         return list(found.values())
-
-    def links_with_rel(self, values: Set[str]) -> list[LinkedUrl]:
-        """Return the URLs, on the site or off it, whose links have any of these lower-case values of `rel`."""
-
-        @cache
-        def is_wanted(rel: str) -> bool:
-            return not values.isdisjoint(rel.lower().split())
-
-        self._db.create_function("is_wanted", 1, is_wanted, deterministic=True)
-        return self._linked_urls("rel != '' AND is_wanted(rel) GROUP BY t.final, rel")
-
-    def hosts_outside(self) -> set[str]:
-        """Return the hosts outside the site that any link leads to, as a scope spells them."""
-        rows = self._db.execute("SELECT key FROM urls WHERE state = 'outside' AND final NOT NULL")
-        return {split(key).host for (key,) in rows}
-
-    def menu_links_outside(self) -> list[LinkedUrl]:
-        """Return the URLs outside the site that its navigation, headers or footers link to.
-
-        Not all sites mark their menus, so a link that stands on most pages counts too.
-        """
-        most_pages = max(self.require_graph().html_pages // 2 + 1, _MIN_PAGES_OF_A_MENU)
-        return self._linked_urls(
-            "+links.target IN (SELECT id FROM urls WHERE final IN (SELECT id FROM urls WHERE state = 'outside'))"
-            f" GROUP BY t.final HAVING sum(region != {CONTENT}) OR count(DISTINCT number) >= {most_pages}"
-        )
-
-    def _linked_urls(self, selection: str) -> list[LinkedUrl]:
-        # With one min(), SQLite takes the other columns from that row.
-        rows = self._db.execute(
-            "SELECT min(number), f.href, text, rel, pages.url, count(DISTINCT number) FROM links"
-            " CROSS JOIN urls s ON s.id = source CROSS JOIN pages ON number = s.page AND url_id = source"
-            " CROSS JOIN urls t ON t.id = links.target"
-            f" CROSS JOIN urls f ON f.id = t.final WHERE {selection} ORDER BY 1, position"
-        )
-        return [LinkedUrl(shown(href), *rest) for _, href, *rest in rows]
 
     def broken(self) -> list[Stray]:
         """Return the URLs that are broken or failed, with the pages that link to them."""

@@ -7,10 +7,10 @@ this gathers evidence. It must be about a whole host: an account on a social net
 import asyncio
 from dataclasses import dataclass, field, replace
 
-from crawler.crawl import LinkedUrl
 from crawler.identities.addresses import host_of, is_whole_host
 from crawler.identities.fetching import Unread
 from crawler.identities.findings import Identity, OtherHost, Status
+from crawler.identities.links import LinkedUrl
 from crawler.identities.owner import Owner
 from crawler.identities.profiles import Profile, ProfileReader
 from crawler.regions import CONTENT

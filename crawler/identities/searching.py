@@ -9,13 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from crawler.crawl import Crawl, LinkedUrl
+from crawler.crawl import Crawl
 from crawler.errors import UserError
 from crawler.folders import crawl_names
 from crawler.identities.addresses import host_of
 from crawler.identities.borders import Borders, as_unlinked
 from crawler.identities.fetching import DELAY_SECONDS, Fetcher, Unread
 from crawler.identities.findings import Findings
+from crawler.identities.links import LinkedUrl
 from crawler.identities.owner import Owner
 from crawler.identities.profiles import Profile, ProfileReader
 from crawler.identities.start import Start, at_address, from_crawl

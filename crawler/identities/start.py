@@ -1,15 +1,17 @@
 """Where a search starts: at an address, or with all that a crawl knows."""
 
 import re
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
+from crawler import store
 from crawler.coverage import omissions
-from crawler.crawl import HOME_PAGE, Crawl, LinkedUrl
+from crawler.crawl import HOME_PAGE, Crawl
 from crawler.errors import UserError
 from crawler.identities.formats import xfn
 from crawler.identities.formats.documents import Document
 from crawler.identities.formats.statements import Claim
+from crawler.identities.links import LinkedUrl, hosts_outside, links_with_rel, menu_links_outside
 from crawler.snapshot.reading import Snapshot
 from crawler.spec import CrawlSpec, parse_start
 from crawler.web.media import declared_type
@@ -58,10 +60,11 @@ def from_crawl(crawl: Crawl) -> Start:
     about = [page.url for page in linked if page and page.kind == "html" and _ABOUT.search(page.url)]
     start = Start(home.url, crawl.spec, is_crawl=True, aliases=crawl.aliases(home))
     start.about_pages = about[:_MAX_ABOUT_PAGES]
-    for link in crawl.links_with_rel(xfn.RELATIONS):
-        start.claims.extend(xfn.claims_of_link(link.url, link.rel.lower().split(), link.first_page))
-    start.menu_links = crawl.menu_links_outside()
-    start.linked_hosts = crawl.hosts_outside()
+    with closing(store.connect_to_read(crawl.path)) as db:
+        for link in links_with_rel(db, xfn.RELATIONS):
+            start.claims.extend(xfn.claims_of_link(link.url, link.rel.lower().split(), link.first_page))
+        start.menu_links = menu_links_outside(db, summary.html_pages)
+        start.linked_hosts = hosts_outside(db)
     start.omissions = [gap.message for gap in omissions(summary)]
     with Snapshot(crawl.path) as snapshot:
         for url in (start.url, *start.about_pages):
