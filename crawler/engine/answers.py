@@ -7,7 +7,7 @@ from scrapy.http import Response
 
 from crawler.cookies import Jar
 from crawler.engine.requester import Answer, Requester, Unfetched
-from crawler.engine.responses import PARSED, RENDERED, UNREAD, header, is_passing, is_success, location, media_type
+from crawler.engine.responses import PARSED, RENDERED, UNREAD, header, location, media_type
 from crawler.frontier.outcome import Document, Outcome
 from crawler.frontier.redirects import MAX_REDIRECTS
 from crawler.markup import FoundLink, Markup, PageReader, Refresh, parse_refresh
@@ -19,6 +19,7 @@ from crawler.store import ASKS_FOR_PASSWORD, LATE_REFRESH, NEEDS_SCRIPT, SCRIPTE
 from crawler.tangles import TangledMarkup
 from crawler.traps import fingerprint, has_token
 from crawler.web.browser.programs import NoBrowser, require_chromium
+from crawler.web.heads import is_passing, is_success
 from crawler.web.urls import identity_of_resolved, resolve, route, shown, split
 
 # Firewalls and paywalls answer with these for pages that exist.

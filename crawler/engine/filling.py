@@ -1,19 +1,19 @@
 """Completing a snapshot once the links have been followed: with resources, and with pages that no link led to."""
 
-import asyncio
 import sqlite3
-from collections import defaultdict, deque
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from crawler.cookies import Jar
+from crawler.engine.by_host import work_by_host
 from crawler.engine.requester import Requester, Unfetched
-from crawler.engine.responses import is_passing, location
+from crawler.engine.responses import location
 from crawler.frontier.redirects import MAX_REDIRECTS
 from crawler.snapshot.writing import SnapshotWriter
 from crawler.spec import CrawlSpec
 from crawler.web.analytics import is_analytics
-from crawler.web.urls import resolve, split
+from crawler.web.heads import is_passing
+from crawler.web.urls import resolve
 
 _MAX_BATCH = 1000
 _MAX_SEARCH_FORMS = 3
@@ -41,16 +41,11 @@ class SnapshotFiller:
         self._snapshot.want([url for url in self._pages() if not self._snapshot.holds(url)], are_pages=True)
         self._snapshot.want([resolve("/favicon.ico", self._spec.url) or ""])
 
-        async def drain(queue: deque[_Wanted]) -> None:
-            while queue:
-                wanted = queue.popleft()
-                self._snapshot.settle(wanted.url, wanted.is_page, await self._fetch(wanted, jar))
+        async def settle(wanted: _Wanted) -> None:
+            self._snapshot.settle(wanted.url, wanted.is_page, await self._fetch(wanted, jar))
 
-        while by_host := self._next_batch():
-            async with asyncio.TaskGroup() as group:
-                for queue in by_host.values():
-                    for _ in range(min(per_host, len(queue))):
-                        group.create_task(drain(queue))
+        while batch := self._next_batch():
+            await work_by_host(batch, lambda wanted: wanted.url, settle, per_host)
 
     def _pages(self) -> list[str]:
         """The graph's pages, some of which a router showed without a request, and those that a search may lead to."""
@@ -72,12 +67,9 @@ class SnapshotFiller:
                 pages += [address, f"{address}?{urlencode({field: _TRIAL_QUERY})}"]
         return pages
 
-    def _next_batch(self) -> dict[str, deque[_Wanted]]:
-        by_host: dict[str, deque[_Wanted]] = defaultdict(deque)
+    def _next_batch(self) -> list[_Wanted]:
         rows = self._db.execute("SELECT url, is_page FROM wanted WHERE problem IS NULL LIMIT ?", (_MAX_BATCH,))
-        for url, is_page in rows:
-            by_host[split(url).host].append(_Wanted(url, bool(is_page)))
-        return by_host
+        return [_Wanted(url, bool(is_page)) for url, is_page in rows]
 
     async def _fetch(self, wanted: _Wanted, jar: Jar) -> str:
         """Fetch an address and its redirects. Return why the snapshot still lacks it, or an empty text."""

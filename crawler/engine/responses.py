@@ -14,16 +14,6 @@ RENDERED = "rendered"  # the flag of a response whose body is the page as a brow
 _PRINTABLE = bytes(range(0x20, 0x7F))
 
 
-def is_passing(status: int) -> bool:
-    """Return whether an HTTP status tells of a failure that may pass."""
-    return status in (408, 429) or status >= 500
-
-
-def is_success(status: int) -> bool:
-    """Return whether an HTTP status says that the body is what was asked for."""
-    return 200 <= status < 300
-
-
 def header(response: Response, name: bytes) -> str:
     """Return a header's value as Latin-1, which keeps every byte, or an empty text if there is none."""
     return (response.headers.get(name) or b"").decode("latin-1")

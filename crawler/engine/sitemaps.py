@@ -22,7 +22,7 @@ from crawler.engine.visitor import Visitor
 from crawler.numbering import FOLDER_PAGE
 from crawler.spec import MAX_PAGES, CrawlSpec
 from crawler.store import State
-from crawler.web.urls import identity_of_resolved, resolve, resolve_page, route, split
+from crawler.web.urls import folder_of, identity_of_resolved, origin_of, resolve, resolve_page, route, split
 
 MAX_FILES = 500
 MAX_FILE_BYTES = 50 * 2**20  # the protocol's limit
@@ -142,12 +142,12 @@ class SitemapReader:
         """Where a sitemap may lie: beside the home page, and at the root of each host that gave a page."""
         hosts: set[str] = set()
         for (href,) in self._db.execute("SELECT href FROM urls WHERE state = 'html' ORDER BY turn").fetchall():
-            scheme, host, path, _ = split(href)
+            host = split(href).host
             if not hosts:
-                yield f"{scheme}://{host}{path[: path.rfind('/') + 1]}"
+                yield folder_of(href)
             if host not in hosts:
                 hosts.add(host)
-                yield f"{scheme}://{host}/"
+                yield f"{origin_of(href)}/"
 
     async def _fetch(self, url: str, jar: Jar) -> bytes:
         """The file's content, unpacked, or nothing if it cannot be had."""

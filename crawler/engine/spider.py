@@ -2,13 +2,13 @@
 
 import asyncio
 import sqlite3
-from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from typing import Any
 
 from scrapy import Spider
 
+from crawler.engine.by_host import work_by_host
 from crawler.engine.filling import SnapshotFiller
 from crawler.engine.middlewares.robots import RobotsMiddleware
 from crawler.engine.rendering.renderer import Renderer
@@ -19,7 +19,6 @@ from crawler.frontier.outcome import Target, Visit
 from crawler.frontier.queue import Frontier
 from crawler.snapshot.writing import SnapshotWriter
 from crawler.spec import CrawlSpec
-from crawler.web.urls import split
 
 _TICK_SECONDS = 0.25
 
@@ -87,26 +86,17 @@ class SiteSpider(Spider):
     async def _follow_links(self, frontier: Frontier, visitor: Visitor, renderer: Renderer, per_host: int) -> None:
         unstored: list[Visit] = []
 
-        async def drain(queue: deque[Target]) -> None:
-            while queue:
-                target = queue.popleft()
-                outcome = await visitor.visit(target.href, target.jar, is_home=frontier.pages == 0)
-                outcome = await renderer.with_stand_in(target, outcome)
-                unstored.append(Visit(target, outcome))
-                await asyncio.sleep(0)  # Answers that came together then share one transaction.
-                frontier.record(unstored)
-                unstored.clear()
-                renderer.notice(target, outcome)
+        async def visit(target: Target) -> None:
+            outcome = await visitor.visit(target.href, target.jar, is_home=frontier.pages == 0)
+            outcome = await renderer.with_stand_in(target, outcome)
+            unstored.append(Visit(target, outcome))
+            await asyncio.sleep(0)  # Answers that came together then share one transaction.
+            frontier.record(unstored)
+            unstored.clear()
+            renderer.notice(target, outcome)
 
         if frontier.is_between_batches:
             await renderer.catch_up()
         while batch := frontier.next_batch():
-            by_host: dict[str, deque[Target]] = defaultdict(deque)
-            for target in batch:
-                host = split(target.key).host
-                by_host[host].append(target)
-            async with asyncio.TaskGroup() as group:
-                for queue in by_host.values():
-                    for _ in range(min(per_host, len(queue))):
-                        group.create_task(drain(queue))
+            await work_by_host(batch, lambda target: target.key, visit, per_host)
             await renderer.catch_up()

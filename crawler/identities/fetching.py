@@ -15,7 +15,7 @@ from crawler.robots import Robots
 from crawler.web.client import Client, read_past, timed_out
 from crawler.web.codings import decoded
 from crawler.web.errors import Failure, WebError
-from crawler.web.heads import REDIRECT_STATUSES
+from crawler.web.heads import REDIRECT_STATUSES, is_passing, is_success
 from crawler.web.media import MediaType, declared_type
 from crawler.web.scope import Scope
 from crawler.web.urls import origin_of, resolve
@@ -94,7 +94,7 @@ class Fetcher:
                 raise Unread(f"it redirects to {via[-1]}: {error}") from error
             if answer.location:
                 via.append(answer.location)
-            elif not 200 <= answer.status < 300:
+            elif not is_success(answer.status):
                 raise Unread(f"HTTP {answer.status}", answer.status)
             elif len(answer.body) > MAX_MEGABYTES * 2**20:
                 raise Unread(f"larger than {MAX_MEGABYTES} MB")
@@ -142,7 +142,7 @@ class Fetcher:
                 if hop and isinstance(error, _Refused):
                     break
                 return Robots(unreachable=str(error))
-            if answer.status in (408, 429) or answer.status >= 500:
+            if is_passing(answer.status):
                 return Robots(unreachable=f"its robots.txt gave HTTP {answer.status}, which closes the site")
             if not answer.location:
                 return Robots.parse(answer.body)
@@ -187,7 +187,7 @@ class Fetcher:
             async with asyncio.timeout(TIMEOUT_SECONDS), self._client.request("GET", url, headers) as reply:
                 body = b""
                 location = None
-                if 200 <= reply.status < 300:
+                if is_success(reply.status):
                     body = await read_past(decoded(reply.headers, reply.chunks), max_bytes)
                 elif reply.status in REDIRECT_STATUSES and reply.header("location"):
                     location = resolve(reply.header("location"), url)

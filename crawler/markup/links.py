@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from crawler.markup.parsing import Elements, tidy
 from crawler.regions import CONTENT, RegionFinder
-from crawler.web.urls import resolve, resolve_page, route, split
+from crawler.web.urls import folder_of, origin_of, resolve, resolve_page, route
 
 _ADDRESS_ATTRIBUTES = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
 # These hrefs depend on the page's own address, not only on its folder.
@@ -99,10 +99,9 @@ class LinkFinder:
             self._cached = 0
         if not base.startswith(("http://", "https://")):
             return {}, {}
-        scheme, host, path, _ = split(base)
-        origin = f"{scheme}://{host}"
-        folder = origin + path[: path.rfind("/") + 1]
-        return self._resolved.setdefault((folder, encoding), {}), self._resolved.setdefault((origin, encoding), {})
+        by_folder = self._resolved.setdefault((folder_of(base), encoding), {})
+        by_origin = self._resolved.setdefault((origin_of(base), encoding), {})
+        return by_folder, by_origin
 
 
 def _unusual_href(attributes: dict[str, str | None], attribute: str) -> str | None:

@@ -21,7 +21,7 @@ from crawler.errors import UserError
 from crawler.snapshot.captures import Capture, digest_of, is_worth_keeping, kept_headers
 from crawler.snapshot.wacz import DESCRIPTION_FILE, OWN_KEY
 from crawler.snapshot.warc import POSTED_FIELD
-from crawler.web.client import read_past
+from crawler.web.client import as_chunks, read_past
 from crawler.web.codings import decoded
 from crawler.web.errors import WebError
 from crawler.web.heads import TOKEN, Headers, list_items
@@ -199,7 +199,7 @@ class ArchiveReader:
                 raise EOFError
             # Archivers that drive a browser keep the header Content-Encoding over a body that is decoded already.
             with suppress(WebError):
-                body = await read_past(decoded(headers, _one_chunk(sent)), self._max_body_bytes)
+                body = await read_past(decoded(headers, as_chunks(sent)), self._max_body_bytes)
         if len(body) > self._max_body_bytes:
             self.left_out[f"larger than {self._max_body_bytes / 2**20:g} MB"] += 1
             return None
@@ -218,11 +218,6 @@ class _Strict:
             return self._file.read(size)
         except EOFError as error:
             raise gzip.BadGzipFile from error
-
-
-async def _one_chunk(body: bytes) -> AsyncIterator[bytes]:
-    if body:
-        yield body
 
 
 def _belong_together(request: _Request, reply: _Reply) -> bool:

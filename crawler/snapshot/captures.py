@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from crawler.web.heads import REDIRECT_STATUSES, Headers
+from crawler.web.heads import REDIRECT_STATUSES, Headers, first_value, is_success
 from crawler.web.media import HTML, XHTML, declared_type
 
 # These describe one connection, one moment or the body as it was sent, or they make a browser call on the live site.
@@ -50,12 +50,12 @@ class Capture:
 
     def header(self, name: str) -> str:
         """Return the first value of the header with this lower-case name, or an empty text."""
-        return next((value for other, value in self.headers if other == name), "")
+        return first_value(self.headers, name)
 
     @property
     def is_success(self) -> bool:
         """Whether the body is what was asked for."""
-        return 200 <= self.status < 300
+        return is_success(self.status)
 
     @property
     def is_redirect(self) -> bool:

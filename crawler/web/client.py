@@ -12,7 +12,7 @@ from crawler.patches.aiohttp import DialingConnector
 from crawler.web.address_guard import AddressRule
 from crawler.web.dialer import Dialer
 from crawler.web.errors import Failure, WebError
-from crawler.web.heads import MAX_HEAD_BYTES, REDIRECT_STATUSES, Headers
+from crawler.web.heads import MAX_HEAD_BYTES, REDIRECT_STATUSES, Headers, first_value
 from crawler.web.proxies import ProxyChoice, ProxySettings
 from crawler.web.urls import resolve
 
@@ -32,7 +32,13 @@ class Reply:
 
     def header(self, name: str) -> str:
         """Return the first value of the header with this lower-case name, or an empty text."""
-        return next((value for other, value in self.headers if other == name), "")
+        return first_value(self.headers, name)
+
+
+async def as_chunks(body: bytes) -> AsyncIterator[bytes]:
+    """Yield a body that is at hand in one chunk, or nothing if it is empty."""
+    if body:
+        yield body
 
 
 async def read_past(chunks: AsyncIterator[bytes], limit: int) -> bytes:

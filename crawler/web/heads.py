@@ -49,6 +49,21 @@ def _malformed(problem: str, shown: str) -> WebError:
     return WebError(Failure.MALFORMED, f"{problem}: {ascii(shown[:_MAX_QUOTED])}")
 
 
+def is_passing(status: int) -> bool:
+    """Return whether an HTTP status tells of a failure that may pass."""
+    return status in (408, 429) or status >= 500
+
+
+def is_success(status: int) -> bool:
+    """Return whether an HTTP status says that the body is what was asked for."""
+    return 200 <= status < 300
+
+
+def first_value(headers: Headers, name: str) -> str:
+    """Return the first value of the header with this lower-case name, or an empty text."""
+    return next((value for other, value in headers if other == name), "")
+
+
 def list_items(headers: Headers, name: str) -> list[str]:
     """Return the items of a header that holds a list, over all of its lines, in lower case.
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
 
-from crawler.web.heads import TOKEN, Headers, list_items
+from crawler.web.heads import TOKEN, Headers, first_value, list_items
 
 HTML = "text/html"
 XHTML = "application/xhtml+xml"
@@ -69,7 +69,7 @@ def _content_type_items(headers: Headers) -> Iterator[str]:
 
 def is_download(headers: Headers) -> bool:
     """Return whether a browser saves the reply instead of showing it. An unreadable disposition is ignored."""
-    value = next((value for name, value in headers if name == "content-disposition"), "")
+    value = first_value(headers, "content-disposition")
     disposition = value.partition(";")[0].strip().lower()
     return disposition != "inline" and bool(TOKEN.fullmatch(disposition))
 

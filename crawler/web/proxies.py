@@ -12,7 +12,7 @@ from yarl import URL
 
 from crawler import environment
 from crawler.web.errors import Failure, WebError
-from crawler.web.heads import HeadBuffer, read_head
+from crawler.web.heads import HeadBuffer, is_success, read_head
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ class Tunnel(asyncio.Protocol):
         await self._answered.wait()
         if self._status is None:
             raise self._proxy.failure("gave no answer in HTTP")
-        if not 200 <= self._status < 300:
+        if not is_success(self._status):
             raise self._proxy.refusal(self._status)
 
     def data_received(self, data: bytes) -> None:

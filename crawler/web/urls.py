@@ -85,6 +85,16 @@ def origin_of(url: str) -> str:
     return f"{parts.scheme}://{parts.host}"
 
 
+def folder_of(url: str) -> str:
+    """Return a resolved URL up to the last slash of its path.
+
+    >>> folder_of("https://example.org/docs/a.html?next=/b")
+    'https://example.org/docs/'
+    """
+    path = split(url).path
+    return origin_of(url) + path[: path.rfind("/") + 1]
+
+
 def host_key(host: str) -> str:
     """Return the one spelling that stands for a host: without `www.`, and without either default port."""
     if host.endswith((":80", ":443")):
@@ -189,8 +199,7 @@ def section(url: str, home: str) -> str:
     'example.org/docs/api/'
     """
     _, host, path, _ = split(url)
-    _, home_host, home_path, _ = split(home)
-    root = home_path[: home_path.rfind("/") + 1]
+    _, home_host, root, _ = split(folder_of(home))
     if host_key(host) != host_key(home_host) or not path.startswith(root):
         root = "/"
     folder, slash, _ = path[len(root) :].partition("/")

@@ -1,7 +1,5 @@
 """The download handler that answers from an imported archive, and never opens a socket."""
 
-from collections.abc import AsyncIterator
-
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
@@ -14,12 +12,8 @@ from crawler.engine.responses import UNREAD
 from crawler.snapshot.reading import Snapshot
 from crawler.spec import CrawlSpec
 from crawler.store import State
-from crawler.web.client import Reply
+from crawler.web.client import Reply, as_chunks
 from crawler.web.urls import split
-
-
-async def _chunks(body: bytes) -> AsyncIterator[bytes]:
-    yield body
 
 
 class ArchiveHandler(BaseDownloadHandler):
@@ -36,7 +30,7 @@ class ArchiveHandler(BaseDownloadHandler):
         """Return what the site answered when it was archived. Raises Unfetched if it was not asked."""
         capture = self._snapshot.find(request.url, posted_digest(request))
         if capture:
-            reply = Reply(capture.status, capture.headers, _chunks(self._snapshot.body(capture)))
+            reply = Reply(capture.status, capture.headers, as_chunks(self._snapshot.body(capture)))
             return await Reading(request, reply, self._spec.max_bytes).response()
         if split(request.url).path == "/robots.txt":  # One that cannot be read would close the site.
             return Response(request.url, 404, flags=[UNREAD])

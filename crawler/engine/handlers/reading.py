@@ -8,9 +8,10 @@ from scrapy import Request
 from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response
 
-from crawler.engine.responses import UNREAD, is_success
+from crawler.engine.responses import UNREAD
 from crawler.web.client import Reply, read_past
 from crawler.web.codings import decoded
+from crawler.web.heads import is_success
 from crawler.web.media import HTML, PLAIN_XML, XHTML, XHTML_NAMESPACE, MediaType, declared_type, is_download, sniff
 
 # With this key set in a request's meta, a body that the crawl leaves unread is put there too, under UNREAD_BODY.

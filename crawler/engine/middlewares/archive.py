@@ -7,10 +7,11 @@ from scrapy.http import Response
 
 from crawler.engine.handlers.reading import KEEPS_UNREAD, UNREAD_BODY
 from crawler.engine.middlewares.base import Middleware
-from crawler.engine.responses import PARSED, RENDERED, UNREAD, header_pairs, is_success
+from crawler.engine.responses import PARSED, RENDERED, UNREAD, header_pairs
 from crawler.snapshot.captures import Capture, digest_of, is_worth_keeping, kept_headers
 from crawler.snapshot.needs import needs
 from crawler.snapshot.writing import SnapshotWriter
+from crawler.web.heads import is_success
 from crawler.web.media import HTML, XHTML, declared_type
 
 

@@ -9,8 +9,8 @@ from scrapy import Request
 from scrapy.http import Response
 
 from crawler.engine.middlewares.base import Middleware
-from crawler.engine.responses import is_passing
 from crawler.web.errors import Failure, WebError
+from crawler.web.heads import is_passing
 
 _BACK_OFF = (0.5, 1.0, 3.0)  # the wait before each retry, in multiples of the crawl's delay
 _MIN_DELAY = 0.2

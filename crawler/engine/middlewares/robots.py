@@ -16,10 +16,11 @@ from crawler.cookies import Jar
 from crawler.engine.middlewares.base import Middleware
 from crawler.engine.middlewares.pacing import PacingMiddleware
 from crawler.engine.requester import PRIVATE_ADDRESS, Requester, Unfetched
-from crawler.engine.responses import is_passing, location
+from crawler.engine.responses import location
 from crawler.robots import MAX_BYTES, Robots
 from crawler.store import DISALLOWED, State
-from crawler.web.urls import split
+from crawler.web.heads import is_passing
+from crawler.web.urls import origin_of
 
 _MAX_REDIRECTS = 5
 _LIFETIME_SECONDS = 24 * 3600
@@ -52,8 +53,7 @@ class RobotsMiddleware(Middleware):
 
     async def rules_for(self, url: str) -> Robots:
         """Return the rules that govern a URL. They are fetched if they are unknown or old."""
-        scheme, host, _, _ = split(url)
-        origin = f"{scheme}://{host}"
+        origin = origin_of(url)
         if not self._is_fresh(origin):
             async with self._locks[origin]:
                 if not self._is_fresh(origin):  # Another request may have read them meanwhile.

@@ -8,10 +8,10 @@ from typing import Generic, NamedTuple, TypeVar
 from scrapy.http import Response
 
 from crawler.engine.requester import Requester, Unfetched
-from crawler.engine.responses import header_pairs, is_passing, is_success, media_type
+from crawler.engine.responses import header_pairs, media_type
 from crawler.spec import CrawlSpec
 from crawler.store import State
-from crawler.web.heads import Headers
+from crawler.web.heads import Headers, is_passing, is_success
 
 Value = TypeVar("Value")
 

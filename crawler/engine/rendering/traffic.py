@@ -11,7 +11,7 @@ from crawler.engine.rendering.shown import Lack
 from crawler.engine.requester import Unfetched
 from crawler.web.analytics import is_analytics
 from crawler.web.browser.loopback_proxy import Streams
-from crawler.web.client import Reply
+from crawler.web.client import Reply, as_chunks
 from crawler.web.errors import Failure, WebError
 from crawler.web.heads import Headers
 from crawler.web.urls import identity_of_resolved, origin_of
@@ -40,11 +40,6 @@ class Visit:
     error: Exception | None = None  # one that must end the crawl
 
 
-async def _in_one_piece(body: bytes) -> AsyncIterator[bytes]:
-    if body:
-        yield body
-
-
 class Traffic:
     """Answers a tab's requests while it has a `visit`, and refuses all of them otherwise."""
 
@@ -63,7 +58,7 @@ class Traffic:
             except Exception as error:  # Such as a full disk. The proxy would take it for one request's failure.
                 visit.error = error
         length = ("content-length", str(len(answer.body)))
-        yield Reply(answer.status, [*answer.headers, length], _in_one_piece(answer.body))
+        yield Reply(answer.status, [*answer.headers, length], as_chunks(answer.body))
 
     async def connect(self, url: str) -> Streams:
         """Refuse a WebSocket, whose messages could be held to no delay."""

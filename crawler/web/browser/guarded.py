@@ -4,8 +4,8 @@ Import this only where a browser is needed, since Playwright takes long to load.
 """
 
 import socket
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, Error, ProxySettings, async_playwright
@@ -57,11 +57,6 @@ class LiveWeb:
         except WebError as error:
             self.failures[url] = error
             raise
-
-
-def live_web(is_named: Callable[[str], bool], **options: Any) -> aclosing[LiveWeb]:
-    """Give a LiveWeb for the length of an `async with` block. The arguments are those of `Client`."""
-    return aclosing(LiveWeb(Client(is_named, **options)))
 
 
 class GuardedBrowser:

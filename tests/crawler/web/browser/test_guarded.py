@@ -1,12 +1,14 @@
 import asyncio
 import socket
+from contextlib import aclosing
 
 import pytest
 from aiohttp import web as aiohttp_web
 from playwright.async_api import Error
 
-from crawler.web.browser.guarded import NoBrowser, guarded_browser, live_web
+from crawler.web.browser.guarded import LiveWeb, NoBrowser, guarded_browser
 from crawler.web.browser.programs import find_chromium
+from crawler.web.client import Client
 from crawler.web.errors import Failure
 from crawler.web.scope import Scope
 from tests.support.authorities import Certified
@@ -60,7 +62,7 @@ def browse():
         browser = runner.run(running.__aenter__())
 
         async def in_context(hosts, steps):
-            async with live_web(Scope(hosts).names) as web, browser.context(web) as context:
+            async with aclosing(LiveWeb(Client(Scope(hosts).names))) as web, browser.context(web) as context:
                 return await steps(await context.new_page(), web)
 
         yield lambda hosts, steps: runner.run(in_context(hosts, steps))
