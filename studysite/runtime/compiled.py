@@ -36,6 +36,7 @@ class _Query(Generic[Row]):
         self._query_set = query_set
         self._compiler = query_set.query.get_compiler(DEFAULT_DB_ALIAS)
         self._sql, self._parameters = self._compiler.as_sql()
+        self._converters = self._compiler.get_converters([column for column, *_ in self._compiler.select])
 
     def _filled(self, arguments: Sequence[object]) -> tuple[str, list[object]]:
         """Return the SQL and its parameters for these arguments."""
@@ -56,6 +57,7 @@ class _Query(Generic[Row]):
         compiler: Any = copy(self._compiler)
         compiler.connection = connections[DEFAULT_DB_ALIAS]
         compiler.as_sql = lambda: self._filled(arguments)
+        compiler.get_converters = lambda columns: self._converters
         query_set: Any = self._query_set.all()
         query_set.query.get_compiler = lambda using: compiler
         return list(query_set)

@@ -5,6 +5,7 @@ import logging
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from typing import Any, cast
 
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -17,13 +18,44 @@ _KEEP_ALIVE_SECONDS = 75
 _STOPPING_SECONDS = 2  # for the requests that are still being answered
 
 
+class _PairingTransport:
+    """A transport that holds a write back for one turn of the loop, in case another follows.
+
+    A response's head and body then leave in one packet, and wake the reverse proxy and the browser only once.
+    """
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._held = b""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+    def write(self, data: bytes) -> None:
+        if self._held:
+            self._held += data
+            self._flush()
+        elif data:
+            self._held = data
+            asyncio.get_running_loop().call_soon(self._flush)
+
+    def _flush(self) -> None:
+        if self._held and not self._transport.is_closing():
+            self._transport.write(self._held)
+        self._held = b""
+
+    def close(self) -> None:
+        self._flush()
+        self._transport.close()
+
+
 class _BoundedProtocol(HttpToolsProtocol):
     """Gives up a connection whose request has too long a head, or that never makes one. Uvicorn would keep both."""
 
     _head_bytes: int | None = None  # while a head is arriving
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
+        super().connection_made(cast(asyncio.Transport, _PairingTransport(transport)))
         self._silence = asyncio.get_running_loop().call_later(_KEEP_ALIVE_SECONDS, transport.close)
 
     def connection_lost(self, exc: Exception | None) -> None:

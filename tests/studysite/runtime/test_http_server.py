@@ -49,3 +49,20 @@ def test_a_response_that_breaks_off_stays_unfinished_and_is_no_fault_of_the_serv
 
     assert answer_to(REQUEST + b"\r\n", unfinished).endswith(b"half\r\n")
     assert not caplog.records
+
+
+def test_a_head_is_sent_though_its_body_is_still_to_come():
+    async def slow(scope, receive, send):
+        await send(START)
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    async def first_line():
+        listening = socket.create_server(("127.0.0.1", 0))
+        async with http_server.serving(slow, listening), asyncio.timeout(20):
+            reader, writer = await asyncio.open_connection(*listening.getsockname())
+            writer.write(REQUEST + b"\r\n")
+            with closing(writer):
+                return await reader.readline()
+
+    assert asyncio.run(first_line()).startswith(b"HTTP/1.1 200")
