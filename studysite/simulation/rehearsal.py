@@ -20,7 +20,7 @@ from studysite.simulation.scripted import RETRY_TIMEOUT, Script, ScriptedSeat
 from studysite.simulation.scripted_remote import ScriptedVisitor
 from studysite.simulation.stand_in import stand_in_site
 from studysite.studies import links
-from studysite.studies.codes import issue_codes
+from studysite.studies.codes import issue_codes, unused_session_name
 from studysite.studies.lifecycle import drop_simulated
 from studysite.studies.models import Cohort, Link, Seat, Study
 
@@ -141,9 +141,7 @@ def rehearse(study: Study, cast: Cast, server: str, on_progress: Callable[[int, 
         )
     descriptors.raise_limit()
     replaced = drop_simulated(study)
-    name = SESSION
-    while study.sessions.filter(name=name).exists():  # A stand-in must never reach a session of real people.
-        name += "+"
+    name = unused_session_name(study, SESSION)  # A stand-in must never reach a session of real people.
     total = cast.count * len(study.design.questions)
     open_session = partial(_open_session, study, name, ticket.server, cast)
     seats = asyncio.run(_play(open_session, lambda done: on_progress(done, total)))

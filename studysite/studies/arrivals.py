@@ -17,7 +17,7 @@ from studysite.design.schema import Design
 from studysite.runtime.compiled import compiled, first
 from studysite.studies import places, progress, stages
 from studysite.studies.clock import Moment
-from studysite.studies.codes import draw_letters
+from studysite.studies.codes import draw_letters, unused_session_name
 from studysite.studies.enrolment import check_cell, enrol
 from studysite.studies.lifecycle import locked
 from studysite.studies.links import is_open, lab_only_treatments
@@ -280,8 +280,5 @@ def own_seat(study: Study, cell: Cell, now: Moment) -> Seat:
 def _preview_link(study: Study) -> Link:
     if link := Link.objects.filter(session__study=study, is_preview=True).first():
         return link
-    name = _PREVIEW_SESSION
-    while study.sessions.filter(name=name).exists():
-        name += "+"
-    session = study.sessions.create(name=name)
+    session = study.sessions.create(name=unused_session_name(study, _PREVIEW_SESSION))
     return Link.objects.create(session=session, cohort=Cohort.PILOT, is_personal=True, is_preview=True)

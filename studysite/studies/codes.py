@@ -31,6 +31,13 @@ def lab_session(study: Study, name: str) -> LabSession:
     return session
 
 
+def unused_session_name(study: Study, name: str) -> str:
+    """This name, lengthened until none of the study's lab sessions or links has it."""
+    while study.sessions.filter(name=name).exists():
+        name += "+"
+    return name
+
+
 def draw_letters() -> str:
     """The letters of a new code."""
     return "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))

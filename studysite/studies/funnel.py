@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 
 from studysite.studies import places
 from studysite.studies.models import Link, Refusal, Status
+from studysite.studies.models.participants import UNFINISHED
 
 
 class FunnelStep(NamedTuple):
@@ -48,7 +49,7 @@ def funnel(link: Link, now: datetime) -> list[FunnelStep]:
 
 def _stops_of_participants(link: Link, now: datetime) -> dict[str, dict[str, int]]:
     is_gone = places.dropped_out(link.session.study.design, now)
-    is_unfinished = Q(status__in=(Status.WAITING, Status.RUNNING))
+    is_unfinished = Q(status__in=UNFINISHED)
     has_started = Q(started_at__isnull=False)
     is_abandoned = Q(status=Status.ABANDONED)
     counts = link.session.participants.aggregate(

@@ -6,8 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from studysite.design.schema import Design
 from studysite.studies.models import Block, Link, Participant, Status
-
-_UNFINISHED = (Status.WAITING, Status.RUNNING)
+from studysite.studies.models.participants import UNFINISHED
 
 
 def _silent_since(design: Design, now: datetime) -> datetime:
@@ -19,7 +18,7 @@ def dropped_out(design: Design, now: datetime, path: str = "") -> Q:
 
     It is undone if a silent one comes back. `path` leads to the participant from another model, as "participant__".
     """
-    is_silent = Q(**{f"{path}status__in": _UNFINISHED, f"{path}seen_at__lt": _silent_since(design, now)})
+    is_silent = Q(**{f"{path}status__in": UNFINISHED, f"{path}seen_at__lt": _silent_since(design, now)})
     has_left = Q(**{f"{path}status__in": (Status.ABANDONED, Status.WITHDRAWN)})
     return Q(**{f"{path}device__gt": ""}) & (is_silent | has_left)
 
@@ -33,7 +32,7 @@ def counted_in_balance(people: QuerySet[Participant], design: Design, now: datet
     people = people.exclude(status=Status.WITHDRAWN).exclude(dropped_out(design, now))
     if not design.within:
         return people
-    is_silent = Q(status__in=_UNFINISHED, deadline=None, seen_at__lt=_silent_since(design, now))
+    is_silent = Q(status__in=UNFINISHED, deadline=None, seen_at__lt=_silent_since(design, now))
     lacks_a_block = Exists(Block.objects.filter(participant=OuterRef("pk"), started_at=None))
     was_ended_early = Q(lacks_a_block, status=Status.TIMED_OUT)
     return people.exclude(Q(status=Status.ABANDONED) | Q(is_excluded=True) | is_silent | was_ended_early)
@@ -41,7 +40,7 @@ def counted_in_balance(people: QuerySet[Participant], design: Design, now: datet
 
 def is_silent(participant: Participant, now: datetime) -> bool:
     """Whether the participant came by a link, has not ended, and has been silent for so long as to lose their place."""
-    is_unfinished = participant.status in _UNFINISHED
+    is_unfinished = participant.status in UNFINISHED
     return bool(participant.device) and is_unfinished and participant.seen_at < _silent_since(participant.design, now)
 
 

@@ -10,6 +10,7 @@ from studysite.studies import progress, stages
 from studysite.studies.clock import Moment, wind
 from studysite.studies.lifecycle import forget_reports
 from studysite.studies.models import Action, Arrival, Hold, LabSession, Participant, RoomAction, Seat, Stage, Status
+from studysite.studies.models.participants import UNFINISHED
 
 MAX_ADDED_MINUTES = 240
 
@@ -50,7 +51,7 @@ def _required_reason(reason: str) -> str:
 
 def _change_room(session: LabSession, **changes: bool) -> list[Participant]:
     LabSession.objects.filter(pk=session.pk).update(**changes)
-    return list(session.participants.filter(status__in=(Status.WAITING, Status.RUNNING)).order_by("pk"))
+    return list(session.participants.filter(status__in=UNFINISHED).order_by("pk"))
 
 
 @transaction.atomic

@@ -17,8 +17,8 @@ def _participants_with_code(code: int) -> QuerySet[Participant]:
 
 @compiled
 def _locked_participants(key: int) -> QuerySet[Participant]:
-    people = Participant.objects.select_for_update(of=["self"], no_key=True)
-    return people.select_related("version", "study").filter(pk=key)
+    """Nothing that can change is joined. PostgreSQL would join it as it was before the wait, or find no row at all."""
+    return Participant.objects.select_for_update(of=["self"], no_key=True).select_related("study").filter(pk=key)
 
 
 @compiled
@@ -57,8 +57,9 @@ def locked(participant: Participant) -> Iterator[Participant]:
         yield participant
         return
     with transaction.atomic():
-        # The block is read afterwards, by itself: PostgreSQL would give a joined row as it was before the wait.
         fresh = _only(_locked_participants(participant.pk))
+        if fresh.version_id == participant.version_id:
+            fresh.version = participant.version  # A version never changes.
         yield fresh
         fresh.save()
         fresh.block.save()

@@ -13,6 +13,7 @@ from studysite.runtime.certificates import Authority
 from studysite.runtime.compiled import compiled, first
 from studysite.studies.clock import Moment, moment
 from studysite.studies.models import Code, Seat, Server, Status
+from studysite.studies.models.participants import UNFINISHED
 
 _LATE_EVENTS = timedelta(minutes=10)
 _UNUSED_FOR = timedelta(days=2)
@@ -116,7 +117,7 @@ def _pass_of(row: Mapping[str, Any], now: Moment) -> Pass:
     status = row["status"]
     is_timed = row["deadline"] is not None
     is_overdue = is_timed and now.lab >= row["deadline"]
-    is_over = row["is_revoked"] or is_overdue or status not in (Status.WAITING, Status.RUNNING)
+    is_over = row["is_revoked"] or is_overdue or status not in UNFINISHED
     # The last views may arrive just after the last answer.
     is_long_over = row["ended_at"] is not None and now.at >= row["ended_at"] + _LATE_EVENTS
     may_log = not (row["is_revoked"] or status == Status.WITHDRAWN or is_long_over)

@@ -23,6 +23,9 @@ class Status(models.TextChoices):
     WITHDRAWN = "withdrawn"
 
 
+UNFINISHED = (Status.WAITING, Status.RUNNING)
+
+
 class Stage(models.TextChoices):
     """The page that a participant is on."""
 
@@ -166,7 +169,7 @@ class Participant(models.Model):
     @property
     def is_over(self) -> bool:
         """Whether their time has ended, in any way."""
-        return self.status not in (Status.WAITING, Status.RUNNING)
+        return self.status not in UNFINISHED
 
     @property
     def is_moving(self) -> bool:
