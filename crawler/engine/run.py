@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from scrapy.crawler import AsyncCrawlerRunner
+from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
 from crawler import environment, store
@@ -98,10 +98,9 @@ async def _crawl(
     db: sqlite3.Connection, settings: Settings, keep_going: Callable[[Frontier], bool], snapshot: SnapshotWriter | None
 ) -> bool:
     """Run the spider, and return whether it was stopped early."""
-    runner = AsyncCrawlerRunner(settings)
-    crawler = runner.create_crawler(SiteSpider)
+    crawler = Crawler(SiteSpider, settings)
     try:
-        await runner.crawl(crawler, db, keep_going, snapshot)
+        await crawler.crawl_async(db, keep_going, snapshot)
     except Exception as error:
         # The spider keeps its own errors, so this one arose while Scrapy was making its parts.
         if environment.downloader_middlewares():
