@@ -1,6 +1,5 @@
-"""Whether a site's search rules match its search, and what they might be."""
+"""Whether a site's search rules match its search."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,19 +8,18 @@ from urllib.parse import urlencode
 from crawler.crawl import Crawl
 from crawler.markup import SearchForm
 from crawler.patterns import PatternError, check_new, matches_any
-from crawler.web.urls import resolve, split
+from crawler.web.urls import resolve
 from studysite.browsing.policy import Rules
 from studysite.browsing.searches import matching_rule
 from studysite.design.sites import Search
 from studysite.preflight.fetched import Fetched
 from studysite.preflight.fetching import Fetcher
 from studysite.preflight.findings import Finding
+from studysite.preflight.search_proposals import proposed_line
 
 _MAX_SCRIPTS = 20
 _MAX_SEARCH_PAGES = 2
-_MAX_PROPOSED = 5  # rules of one kind
 _SOURCE_TIMEOUT = 2  # for one rule on all of a site's scripts
-_INDEX_FILE = re.compile(r"[\w-]{0,30}(?:search[_-]?index|lunr[_-]?index|pagefind)[\w.-]{0,30}\.(?:json|js)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -66,48 +64,6 @@ async def surroundings(fetcher: Fetcher, rules: Rules, pages: Sequence[Fetched])
     script_urls = _own_scripts(rules, [*search_pages, *pages])[:_MAX_SCRIPTS]
     scripts = [await fetcher.get(url, is_page=False) for url in script_urls]
     return search_pages + scripts
-
-
-def _url_rule(form: SearchForm, is_in_page: bool) -> str:
-    path = split(form.action)[2]
-    # Refusing the path would refuse an ordinary page too.
-    if form.method == "get" and (is_in_page or path == "/"):
-        return f"[?&]{re.escape(form.field)}="
-    return f"^{re.escape(path)}(\\?|$)"
-
-
-def _hide_rule(form: SearchForm) -> str:
-    if form.field:
-        return f"form:has(input[name={json.dumps(form.field)}])"
-    return "input[type=search]"
-
-
-def rules_for(
-    forms: Sequence[SearchForm], in_page: Sequence[SearchForm], fetched: Sequence[Fetched] = ()
-) -> dict[str, list[str]]:
-    """Return a site's `search` entry that would turn these forms off.
-
-    `in_page` are those of the forms that lead to the page that they stand on. Any index file that is named in the
-    `fetched` pages and scripts is refused too.
-    """
-    index_files = []
-    for page in fetched:
-        index_files += _INDEX_FILE.findall(page.source)
-    entry = {
-        "urls": [_url_rule(form, form in in_page) for form in forms],
-        "resources": [re.escape(name) for name in index_files],
-        "hide": [_hide_rule(form) for form in forms],
-    }
-    return {key: list(dict.fromkeys(rules))[:_MAX_PROPOSED] for key, rules in entry.items() if rules}
-
-
-def _proposal(forms: Sequence[SearchForm], in_page: Sequence[SearchForm], fetched: Sequence[Fetched]) -> str:
-    """Return the result of `rules_for` as one line of YAML."""
-    parts = []
-    for key, rules in rules_for(forms, in_page, fetched).items():
-        quoted = ["'" + rule.replace("'", "''") + "'" for rule in rules]
-        parts.append(f"{key}: [{', '.join(quoted)}]")
-    return "search: {" + ", ".join(parts) + "}"
 
 
 def unusable_rules(name: str, search: Search | None) -> Iterator[Finding]:
@@ -194,7 +150,7 @@ def _check_turned_off(name: str, rules: Rules, forms: _Forms, fetched: Sequence[
     named = f"{escaping[0].method.upper()} {escaping[0].action}"
     if len(escaping) > 1:
         named += f" and {len(escaping) - 1:,} more"
-    proposal = _proposal(escaping, forms.in_page, fetched)
+    proposal = proposed_line(escaping, forms.in_page, fetched)
     return Finding("fault", name, f"A search form escapes the rules: {named}. Try: {proposal}")
 
 
@@ -218,5 +174,5 @@ def check_search(name: str, rules: Rules, crawl: Crawl | None, fetched: Sequence
     if not rules.treatment.search:
         yield _check_turned_off(name, rules, forms, fetched)
     elif forms.found and search is None:
-        proposal = _proposal(forms.found, forms.in_page, fetched)
+        proposal = proposed_line(forms.found, forms.in_page, fetched)
         yield Finding("note", name, f"To log this site's searches exactly, add: {proposal}")

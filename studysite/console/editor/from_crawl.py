@@ -6,7 +6,7 @@ from studysite.crawls.storage import open_crawl
 from studysite.design.editing import Editor, part
 from studysite.design.references import members
 from studysite.design.values import MAX_TITLE
-from studysite.preflight.search_rules import rules_for
+from studysite.preflight.search_proposals import rules_for
 
 
 def take_home_page(editor: Editor, site: str) -> None:

@@ -41,6 +41,7 @@ _TO_BE_GIVEN = "this is still to be given"
 _REWORDED = [
     _Rewording(r"expected the key `(\w+)`(?:, or a `tree`)?", r"\1", _TO_BE_GIVEN),
     _Rewording(r"expected an answer for the site (.+)", r"\1", _TO_BE_GIVEN),
+    _Rewording(r"expected a tree, with one item a line.*", "", _TO_BE_GIVEN),
     _Rewording(r"expected `pages`.*", "pages", "give the pages that count as found"),
     _Rewording(r"expected `correct`, or .*", "correct", "give one, or choose the kind “Find the page”"),
     _Rewording(

@@ -35,6 +35,7 @@ def test_the_template_lacks_only_its_tree_and_its_questions(client):
     base = "/console/studies/mine/design/"
     outline = client.post("/console/new-study", {"name": "mine", "start": "tree-test"}, follow=True)
     assert "2 things below need your attention" in text_of(outline)
+    assert "Tree: this is still to be given." in text_of(outline)
     empty = text_of(client.get(f"{base}sites/0", follow=True))
     assert empty.index("Import the tree") < empty.index("Edit the tree")
     submit(client, f"{base}tree/0", tree="Bins\n  Bulky items")
