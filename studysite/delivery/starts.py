@@ -72,7 +72,7 @@ async def _redirect(exchange: Exchange, url: str) -> None:
 
 
 async def answer_launcher(exchange: Exchange, visitor: Visitor, look_up: LookUp) -> None:
-    """Send a line of JSON with the seat's block and start, now and whenever either may have changed."""
+    """Send a line of JSON that says whether the seat's clock runs, with its block and start, now and at each change."""
     memory = visitor.memory
     memory.launcher = Launcher.REPLACES_TABS if split(exchange.url).query == "tabs" else Launcher.KEEPS_TABS
     try:
@@ -86,6 +86,7 @@ async def answer_launcher(exchange: Exchange, visitor: Visitor, look_up: LookUp)
 
 
 async def _tell_launcher(exchange: Exchange, visitor: Visitor) -> None:
+    news: dict[str, Any] = {"is_live": visitor.state.is_live}
     if _may_start_afresh(visitor) and not visitor.state.is_over:
-        place = {"block": visitor.state.block, "start": visitor.state.start}
-        await exchange.write(json.dumps(place).encode() + b"\n")
+        news |= {"block": visitor.state.block, "start": visitor.state.start}
+    await exchange.write(json.dumps(news).encode() + b"\n")

@@ -1,5 +1,7 @@
 """`navlab seat` itself, with real windows on a screen of the test's own."""
 
+import io
+import math
 import os
 import re
 import subprocess
@@ -8,10 +10,12 @@ import time
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageColor, ImageGrab
 
+from tests.e2e.browser.test_covered import pause, resume
 from tests.support.commands import eventually
 from tests.support.needs import program
-from tests.support.sites import page, trust_sites
+from tests.support.sites import page, reply, trust_sites
 from tests.support.studies import Client, study_source
 
 LINK = '<a href=/later style="position: fixed; inset: 0">Later</a>'
@@ -131,3 +135,38 @@ def test_a_question_begins_in_one_tab_and_a_block_in_a_new_profile(serve, navlab
     eventually(lambda: starts() == 3 and screen.windows("Home, visit 1"))
     seat.terminate()
     assert seat.wait() == 0 and not list(profiles.glob("navlab-seat-*"))
+
+
+def test_a_pause_covers_what_has_no_recorder(serve, navlab, screen, tmp_path):
+    def shows(colour):
+        shown = ImageGrab.grab(xdisplay=screen.environment["DISPLAY"]).convert("RGB").getpixel((950, 600))
+        return math.dist(shown, ImageColor.getrgb(colour)) < 20
+
+    pdf = io.BytesIO()
+    Image.new("RGB", (600, 900), "blue").save(pdf, "PDF")
+    closed = page(title="No scripts", body="<a href=/fees.pdf style='position: fixed; inset: 0; background: red'></a>")
+    pages = {
+        "/": reply(body=closed, Content_Security_Policy="sandbox allow-top-navigation"),
+        "/fees.pdf": reply(body=pdf.getvalue(), kind="application/pdf"),
+    }
+    site = serve(pages, https=True)
+    navlab.environment |= {"NAVLAB_UPSTREAM_CA": trust_sites(tmp_path)}
+    navlab.load(study_source({"a": site.url}))
+    navlab.serve()
+    url = navlab.json("preview", "study", "--site", "a", "--treatment", "site")["url"]
+    navlab.environment |= screen.environment | {"TMPDIR": tempfile.mkdtemp(), "HOME": str(tmp_path)}
+    seat = navlab.start("seat", url, "--browser", program("chromium"))
+
+    def check_cover(colour):
+        eventually(lambda: shows(colour))
+        pause(navlab)
+        eventually(lambda: not shows(colour))
+        resume(navlab)
+        eventually(lambda: shows(colour))
+
+    eventually(lambda: screen.windows("No scripts"))
+    check_cover("red")
+    screen.xdotool("mousemove", "950", "600", "sleep", "1", "click", "1")
+    check_cover("blue")
+    seat.terminate()
+    assert seat.wait() == 0

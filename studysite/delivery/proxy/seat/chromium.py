@@ -13,10 +13,14 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from crawler.web.browser.programs import quiet_flags
+from studysite.browsing.scripts import function_in
 from studysite.delivery.proxy.seat.devtools import Connection, DevTools
 from studysite.delivery.proxy.seat.layout import Box, side_by_side
 from studysite.delivery.proxy.seat.ticket import Ticket
 from studysite.design.addresses import START_URL
+
+_COVER_FILE = function_in(Path(__file__).with_name("cover_file.js"))
+_COVER_SECONDS = 2  # A tab that shows a dialog does not answer.
 
 
 def trust_flag(authority: str) -> str:
@@ -89,3 +93,15 @@ async def replace_tabs(devtools: DevTools, ticket: Ticket) -> None:
                 is_question_window = page["url"].startswith(f"{ticket.server}/")
                 method = "Target.activateTarget" if is_question_window else "Target.closeTarget"
                 await browser.call(method, targetId=page["id"])
+
+
+async def _evaluate(devtools: DevTools, page: dict[str, Any], expression: str) -> None:
+    with suppress(aiohttp.ClientError, OSError):  # The tab may be closing, or the time may run out.
+        async with asyncio.timeout(_COVER_SECONDS), devtools.connect(page) as tab:
+            await tab.call("Runtime.evaluate", expression=expression)
+
+
+async def cover_files(devtools: DevTools, is_on: bool) -> None:
+    """Hide, or show again, every tab that has no recorder to cover it, such as one with a PDF."""
+    expression = f"{_COVER_FILE}({json.dumps(is_on)})"
+    await asyncio.gather(*(_evaluate(devtools, page, expression) for page in await devtools.pages() or []))

@@ -11,7 +11,6 @@ import time
 from asyncio.subprocess import Process
 from contextlib import closing, suppress
 from enum import Enum, auto
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -117,8 +116,7 @@ async def _wait_for_next_block(ticket: Ticket, relay: _Relay, devtools: DevTools
     # Any request to the proxy counts as proof that the seat's browser uses it, so the browser's must come first.
     await relay.is_used.wait()
     takes_orders = await devtools.pages() is not None
-    replace_tabs = partial(chromium.replace_tabs, devtools, ticket) if takes_orders else None
-    await following.until_next_block(ticket, replace_tabs)
+    await following.until_next_block(ticket, devtools if takes_orders else None)
     return _Ending.NEXT_BLOCK
 
 
