@@ -4,7 +4,7 @@
 // scripts.py supplies the parts. `makeAdditions` and `applyChanges` come only with a treatment that needs them.
 (parts) => {
   const { makeStorage, makeOutbox, makeFrames, makeCover, makeStarts, watchPresses, makeAdditions } = parts;
-  const { links, isSearchBox, challengeSelector, applyChanges } = parts;
+  const { links, isSearchBox, watchAnswers, challengeSelector, applyChanges } = parts;
   const MAX_URL = 4000;
   const MAX_TEXT = 300;
   const MAX_TITLE_CHANGES = 5;
@@ -48,6 +48,7 @@
   const frames = makeFrames(tools, outbox, facts);
   let cover = null;
   let showAdditions = null;
+  let searchAnswers = null;
 
   // What this page has reported.
   let tab = null;
@@ -260,13 +261,19 @@
     if (!event.isTrusted || !isSearchBox(box)) return;
     const typed = { query: box.value.trim().slice(0, MAX_TEXT), url: pageUrl() };
     lookup = typed;
+    searchAnswers.watch(box);
+    noteLookupAfterPause();
+  }
+
+  function noteLookupAfterPause() {
+    const typed = lookup;
     later(() => {
-      if (lookup === typed) noteLookup();
+      if (typed && lookup === typed && searchAnswers.hasAnswered()) noteLookup();
     }, TYPING_PAUSE_MS);
   }
 
   function noteLookup() {
-    if (lookup?.query) note("lookup", lookup);
+    if (lookup?.query && searchAnswers.hasAnswered()) note("lookup", lookup);
     lookup = null;
     release();
   }
@@ -302,6 +309,7 @@
     }
     addEventListener("click", rememberClickIfItLeads, true);
     addEventListener("submit", rememberClick, true);
+    searchAnswers = watchAnswers(noteLookupAfterPause);
     addEventListener("input", rememberLookup, true);
     watchPresses(tools, links, notePress);
   }

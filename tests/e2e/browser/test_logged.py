@@ -130,6 +130,9 @@ def test_a_search_that_changes_no_address_is_logged_from_its_box(serve, preview)
     site = serve(lambda request: page(body=boxes), https=True)
     seat = preview(study_source({"a": {"home": site.url, "search": {"urls": "^/find"}}}))
     tab = seat.site
+    tab.press("[name=q]")
+    tab.page.keyboard.type("abandoned")
+    tab.page.wait_for_timeout(1200)
     for box, words in (("[name=user]", "ann"), ("#search-key", "secret"), ("#search", "pass"), ("#search", "port")):
         tab.press(box)
         tab.page.keyboard.type(words)
