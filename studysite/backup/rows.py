@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Model
+from django.db.models import BooleanField, CharField, Model, TextField
 
 from studysite.crawls.models import Survey
 from studysite.runtime.database import is_behind
@@ -20,6 +20,7 @@ from studysite.studies.models import Submission
 
 FILE = "file"
 _BATCH_ROWS = 2000
+_STORED_AS_READ = (BooleanField, CharField, TextField)  # by exact class, since a subclass may convert its values
 
 
 def kept_models() -> list[type[Model]]:
@@ -65,8 +66,13 @@ def _copy_table(model: type[Model], source: str, database: BaseDatabaseWrapper) 
     placeholders = ", ".join("%s" for _ in fields)
     insert = f"INSERT INTO {table} ({columns}) VALUES ({placeholders})"
 
+    converted = [(place, field) for place, field in enumerate(fields) if type(field) not in _STORED_AS_READ]
+
     def prepared(row: tuple[Any, ...]) -> list[Any]:
-        return [field.get_db_prep_save(value, database) for field, value in zip(fields, row, strict=True)]
+        values = list(row)
+        for place, field in converted:
+            values[place] = field.get_db_prep_save(values[place], database)
+        return values
 
     attributes = [field.attname for field in fields]
     rows = model._base_manager.using(source).values_list(*attributes).iterator(_BATCH_ROWS)
