@@ -7,7 +7,7 @@ from typing import Any
 from studysite.crawls.models import Survey
 from studysite.crawls.storage import all_crawl_names
 from studysite.jobs.overview import CrawlState
-from studysite.jobs.surveys import labelled_states
+from studysite.jobs.survey_names import labelled_states
 from studysite.runtime.terminal import print_json, print_table, say
 from studysite.studies.models import Cohort, Study
 

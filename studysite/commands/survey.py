@@ -12,6 +12,7 @@ from crawler.errors import UserError
 from studysite.crawls.models import Survey
 from studysite.crawls.storage import check_storage
 from studysite.jobs import surveys
+from studysite.jobs.survey_standings import standings
 from studysite.jobs.worker import start_worker
 from studysite.runtime.terminal import note, print_json, print_table, progress
 
@@ -33,7 +34,7 @@ def run(options: Namespace) -> None:
             start_worker(min(options.crawls, len(survey.sites)))
     _wait_for(survey)
     with progress("Ranking the sites"):
-        league = surveys.standings(survey)
+        league = standings(survey)
         for path in options.output:
             write_league(survey.name, league, path)
     if options.json:

@@ -18,7 +18,7 @@ from studysite.console.uploads import UploadForm, take_upload, upload_result
 from studysite.jobs.kinds import SiteCommunities, UploadedCommunities
 from studysite.jobs.models import Result
 from studysite.jobs.overview import CrawlState
-from studysite.jobs.surveys import labelled_states
+from studysite.jobs.survey_names import labelled_states
 
 
 class TimedLinksForm(UploadForm):

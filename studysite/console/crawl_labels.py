@@ -8,7 +8,7 @@ from crawler.errors import UserError
 from studysite.console.crawl_forms import in_form_words
 from studysite.crawls.storage import open_crawl
 from studysite.jobs.overview import CrawlState
-from studysite.jobs.surveys import labelled_states
+from studysite.jobs.survey_names import labelled_states
 
 
 def state_of(name: str) -> CrawlState:

@@ -22,7 +22,7 @@ from studysite.crawls.storage import all_crawl_names, open_crawl
 from studysite.jobs.crawls import latest_spec, name_for_another_run, other_runs, resume_crawl, start_crawl, stop_crawl
 from studysite.jobs.kinds import GraphFile
 from studysite.jobs.overview import CrawlState, crawl_state
-from studysite.jobs.surveys import labelled_states
+from studysite.jobs.survey_names import labelled_states
 
 GRAPH_FORMATS = {"csv": "CSV", "net": "Pajek", "graphml": "GraphML", "gexf": "GEXF"}
 

@@ -20,7 +20,7 @@ from studysite.console.paging import LazyRows, paged
 from studysite.jobs.kinds import Comparison, Figures
 from studysite.jobs.models import Result
 from studysite.jobs.overview import CrawlState
-from studysite.jobs.surveys import labelled_states
+from studysite.jobs.survey_names import labelled_states
 
 
 def _measured(request: HttpRequest, crawl: CrawlState) -> Result:

@@ -14,6 +14,7 @@ from studysite.crawls.models import Survey
 from studysite.jobs import surveys
 from studysite.jobs.crawls import stop_crawl
 from studysite.jobs.overview import crawl_state
+from studysite.jobs.survey_names import crawls_of
 from studysite.runtime.scratch import scratch_folder
 
 _CONTENT_TYPES = {
@@ -51,7 +52,7 @@ def overview(request: HttpRequest, name: str) -> HttpResponseBase:
         else:
             surveys.resume_survey(survey)
         return redirect("console:survey", name)
-    listed = paged(request, list(surveys.crawls_of(survey).items()))
+    listed = paged(request, list(crawls_of(survey).items()))
     context = {
         "survey": survey,
         "listed": listed,
@@ -65,16 +66,17 @@ def overview(request: HttpRequest, name: str) -> HttpResponseBase:
 @researchers
 def league(request: HttpRequest, name: str, suffix: str) -> HttpResponseBase:
     """Give a survey's league table in the format that `suffix` names. HTML opens as a page, unless it is saved."""
-    # It brings the numerical libraries, whose import would add over a second to the server's start.
+    # They bring the numerical libraries, whose import would add over a second to the server's start.
     from analysis.survey.document import write_league
+    from studysite.jobs.survey_standings import standings
 
     if suffix not in _CONTENT_TYPES:
         raise UserError(f"There is no format named {suffix}.")
-    standings = surveys.standings(surveys.find_survey(name))
-    standings["note"] = standings["note"].map(in_form_words)
+    table = standings(surveys.find_survey(name))
+    table["note"] = table["note"].map(in_form_words)
     with scratch_folder() as folder:
         path = folder / f"league.{suffix}"
-        write_league(name, standings, path)
+        write_league(name, table, path)
         response = download(f"{name}.{suffix}", path.read_bytes(), _CONTENT_TYPES[suffix])
     response["Content-Security-Policy"] = REPORT_POLICY
     if suffix == "html" and not wants_to_save(request):

@@ -11,7 +11,7 @@ from studysite.crawls.storage import open_crawl
 from studysite.jobs import kinds, uploads
 from studysite.jobs.leases import Lease
 from studysite.jobs.results import Output
-from studysite.jobs.surveys import labelled_states
+from studysite.jobs.survey_names import labelled_states
 from studysite.jobs.tables import store_tables
 
 _LISTED = 20

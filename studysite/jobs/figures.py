@@ -19,7 +19,7 @@ from studysite.crawls.storage import figures_path, open_crawl
 from studysite.jobs.kinds import Comparison, Figures
 from studysite.jobs.leases import Lease
 from studysite.jobs.results import Output
-from studysite.jobs.surveys import labelled_states
+from studysite.jobs.survey_names import labelled_states
 from studysite.runtime.scratch import scratch_folder
 
 _FIRST_ROWS = 15

@@ -1,14 +1,12 @@
-"""A survey is a list of sites, each with a crawl of its own."""
+"""Starting, resuming and deleting a survey, which is a list of sites, each with a crawl of its own."""
 
-import hashlib
 import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from analysis.survey.sitelist import MAX_SITES, ListedSite, merged
 from analysis.words import counted, joined
-from crawler.coverage import count_closed
 from crawler.errors import UserError
 from crawler.folders import NAME_PATTERN, NAME_RULE
 from crawler.spec import CrawlSpec
@@ -16,16 +14,13 @@ from crawler.summary import Summary
 from crawler.web.urls import identity
 from studysite.crawls.models import Survey
 from studysite.crawls.storage import all_crawl_names, open_crawl
-from studysite.jobs.crawls import delete_crawl, latest_spec, resume_crawl, run_stem, start_crawl
+from studysite.jobs.crawls import delete_crawl, latest_spec, resume_crawl, start_crawl
 from studysite.jobs.kinds import Crawling, Figures
 from studysite.jobs.models import ACTIVE_STATES, Job
-from studysite.jobs.overview import CrawlState, crawl_state
 from studysite.jobs.queue import submit
 from studysite.jobs.results import current_result
+from studysite.jobs.survey_names import crawls_of, listed_sites
 from studysite.studies.lifecycle import crawl_loss, studies_using
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def find_survey(name: str) -> Survey:
@@ -34,50 +29,6 @@ def find_survey(name: str) -> Survey:
     if survey is None:
         raise UserError(f"There is no survey named {name}.")
     return survey
-
-
-def crawls_of(survey: Survey) -> dict[str, ListedSite]:
-    """Return a survey's sites, in their order, by the names of their crawls."""
-    return {_crawl_name(survey, site.url): site for site in _listed(survey)}
-
-
-def _name_prefix(survey: Survey) -> str:
-    return f"{survey.name[:20]}."
-
-
-def _crawl_name(survey: Survey, url: str) -> str:
-    address = identity(url)
-    words = re.sub(r"[^a-z0-9.]+", "-", address.removeprefix("http://").lower()).strip("-")
-    digest = hashlib.sha256(f"{survey.name} {address}".encode()).hexdigest()
-    return f"{_name_prefix(survey)}{words[:34]}-{digest[:8]}"
-
-
-def labelled_states(names: Sequence[str]) -> list[CrawlState]:
-    """Return where these crawls stand. A survey's crawl, and a later run of one, bears its site's name."""
-    states = [crawl_state(name) for name in names]
-    for survey in Survey.objects.defer("sites"):
-        if any(name.startswith(_name_prefix(survey)) for name in names):
-            states = _labelled_by(survey, states)
-    return states
-
-
-def _labelled_by(survey: Survey, states: list[CrawlState]) -> list[CrawlState]:
-    sites = crawls_of(survey)
-    by_stem = {(run_stem(name), identity(site.url)): site for name, site in sites.items()}
-    labelled = []
-    for state in states:
-        stem = run_stem(state.name)
-        if state.name in sites:
-            state = replace(state, survey=survey.name, site=sites[state.name].name)
-        elif state.url and (site := by_stem.get((stem, identity(state.url)))):
-            run = state.name.removeprefix(stem).lstrip("-")
-            state = replace(state, site=f"{site.name} ({run})")
-        labelled.append(state)
-    return labelled
-
-
-def _listed(survey: Survey) -> list[ListedSite]:
-    return [ListedSite(*site) for site in survey.sites]
 
 
 def _missing_from(sites: Sequence[ListedSite], others: Sequence[ListedSite]) -> list[str]:
@@ -89,9 +40,9 @@ def _missing_from(sites: Sequence[ListedSite], others: Sequence[ListedSite]) -> 
 def difference(survey: Survey, sites: Sequence[ListedSite]) -> str:
     """Return a sentence on how these sites differ from the survey's, or nothing if they are the same."""
     parts = []
-    if dropped := _missing_from(sites, _listed(survey)):
+    if dropped := _missing_from(sites, listed_sites(survey)):
         parts.append(f"lacks {joined(dropped, 4)}")
-    if added := _missing_from(_listed(survey), sites):
+    if added := _missing_from(listed_sites(survey), sites):
         parts.append(f"adds {joined(added, 4)}")
     if not parts:
         return ""
@@ -109,10 +60,10 @@ def run_survey(name: str, sites: Sequence[ListedSite], limits: Mapping[str, Any]
         raise UserError(f"A survey needs a name of {NAME_RULE}.")
     survey = Survey.objects.filter(name=name).first() or Survey(name=name, sites=[])
     if existing == "add":
-        sites = merged([*_listed(survey), *sites])
+        sites = merged([*listed_sites(survey), *sites])
     if len(sites) > MAX_SITES:
         raise UserError(f"A survey takes up to {MAX_SITES:,} sites.")
-    if existing != "replace" and _missing_from(sites, _listed(survey)):
+    if existing != "replace" and _missing_from(sites, listed_sites(survey)):
         raise UserError(
             f"{difference(survey, sites)} Choose another name, give --add to keep the survey's sites too, "
             "or give --replace to delete the crawls of those that this list lacks."
@@ -151,7 +102,7 @@ def _queue(specs: Mapping[str, CrawlSpec], earlier_specs: Mapping[str, CrawlSpec
             stamp = crawl.ended_at
         if not is_done:
             resume_crawl(name, spec)
-        elif _figures(name, stamp) is None:
+        elif measured_figures(name, stamp) is None:
             submit(Figures(name))
 
 
@@ -190,8 +141,8 @@ def delete_survey(survey: Survey) -> None:
     survey.delete()
 
 
-def _figures(name: str, stamp: str | None) -> dict[str, Any] | None:
-    """The figures of the crawl that ended at `stamp`, or None if it has not ended or is not yet measured."""
+def measured_figures(name: str, stamp: str | None) -> dict[str, Any] | None:
+    """Return the figures of the crawl that ended at `stamp`, or None if it has not ended or is not yet measured."""
     if not stamp:
         return None
     result = current_result(Figures(name), stamp)
@@ -206,27 +157,3 @@ def _active_crawls() -> set[str]:
 def unfinished(survey: Survey) -> set[str]:
     """Return the names of a survey's crawls that are still to be crawled or measured."""
     return _active_crawls() & set(crawls_of(survey))
-
-
-def standings(survey: Survey) -> "pd.DataFrame":
-    """Return a survey's league table, with a row for each site, measured or not."""
-    # It brings pandas, which takes about half a second to import. `navlab list` and the server need none of it.
-    from analysis.survey.league import Entry, league
-
-    entries = []
-    for name, site in crawls_of(survey).items():
-        state = crawl_state(name)
-        closed = 0
-        if state.has_graph and state.omissions:
-            with open_crawl(name) as crawl:
-                closed = count_closed(crawl)
-        entries.append(Entry(site, state.summary, _figures(name, state.ended_at), _why_unmeasured(state), closed))
-    return league(entries)
-
-
-def _why_unmeasured(state: CrawlState) -> str:
-    if state.error:
-        return state.error
-    if state.summary and state.summary.gaps and not state.has_graph:
-        return state.summary.gaps[0].message
-    return f"The crawl is {state.status}, and not yet measured."

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 from crawler.folders import crawl_names
 from studysite.crawls.models import Survey
 from studysite.jobs.models import Job
-from studysite.jobs.surveys import crawls_of
+from studysite.jobs.survey_names import crawls_of
 from tests.support.console import CRAWL_FORM, LIMITS_FORM, faults_by_name, queued_spec, signed_in
 from tests.support.sites import page, reply
 
