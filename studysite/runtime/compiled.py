@@ -1,7 +1,7 @@
 """Queries that are turned into SQL once. Django does that at every call, at several times the cost of running it.
 
-Use this only for what nearly every request of a participant asks. It relies on Django's SQL compiler, which is not
-documented, so Django's minor version is pinned and `test_compiled.py` compares the two ways.
+Use this only for what is asked for every participant, or in nearly all their requests. It relies on Django's SQL
+compiler, which is not documented, so Django's minor version is pinned and `test_compiled.py` compares the two ways.
 """
 
 import inspect

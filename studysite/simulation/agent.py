@@ -164,12 +164,13 @@ class Agent:
         """Return the untried link with the strongest scent, or None. On a crowded page, some links go unnoticed."""
         links = self._added + self._history[-1].links
         noticing = min(1, (self._traits.attention / max(len(links), 1)) ** 0.5)
-        noticed = [link for link in links if self._rng.random() < noticing]
+        chance = self._rng.random
+        noticed = [link for link in links if chance() < noticing]
         self._spend(4 + _SECONDS_PER_LINK * len(noticed))
         untried = [link for link in noticed if link.url not in self._tried]
         scent = self._world.scents[self._site]
         echoes = (scent.of(question, self.page, untried) / scent.sharpness).tolist()
-        if self.page not in self._rules.site.scope:
+        if not self._world.is_on_site(self._site, self.page):
             echoes = list(map(self._felt_off_site, untried, echoes))
         felt = [echo + self._rng.gauss(0, _SCENT_NOISE) for echo in echoes]
         if not felt:
@@ -183,7 +184,7 @@ class Agent:
 
     def _choose_searcher(self) -> Searcher | None:
         """Return whose search to use, or None if there is none to be had from this page."""
-        is_on_site = bool(self.page) and self.page in self._rules.site.scope
+        is_on_site = bool(self.page) and self._world.is_on_site(self._site, self.page)
         may_search_site = is_on_site and self._rules.treatment.search and self._world.has_search(self._site)
         if not self._may_use_web:
             return Searcher.SITE if may_search_site else None

@@ -6,7 +6,6 @@ A seed gives the same simulation only while random numbers are drawn in the same
 import math
 import random
 from collections.abc import Mapping
-from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from studysite.design.questionnaire import items
 from studysite.questions.registry import kind_of
 from studysite.questions.task import Task
 from studysite.simulation.agent import Agent, Traits, Visit
+from studysite.simulation.event_rows import EventRow, row_of, store
 from studysite.simulation.questions import as_read
 from studysite.simulation.replies import rating, simulated_reply
 from studysite.simulation.tree_walker import TreeWalker
@@ -68,7 +68,7 @@ class _Sitting:
         self._rng = rng
         self._now = now
         self._deadline = now  # of the open question
-        self._events: list[Event] = []
+        self._events: list[EventRow] = []
         self._agent: Agent | None = None  # in the present block
 
     @cached_property
@@ -101,7 +101,7 @@ class _Sitting:
             found_in_all += found
             self._fill_in(Stage.BLOCK, found / self._person.block.size)
         self._fill_in(Stage.AFTER, found_in_all / len(self._design.questions))
-        Event.objects.bulk_create(self._events)
+        store(self._events)
 
     def _fill_in(self, stage: Stage, mood: float) -> None:
         asked = items(self._design, stage)
@@ -166,7 +166,7 @@ class _Sitting:
             moment = self._now.plus(move.seconds * self._practice)
             if moment < self._deadline:
                 event = move_event(tree, source, move.item, self._person, moment.at, Event.Reporter.SIMULATION)
-                self._events.append(event)
+                self._events.append(row_of(event))
             source = move.item
         answer = None if walk.chosen is None else tree.paths[walk.chosen]
         return _Try(walk.seconds * self._practice, answer in task.pages, answer)
@@ -175,16 +175,16 @@ class _Sitting:
         moment = self._now.plus(visit.seconds * self._practice)
         if moment >= self._deadline:
             return
-        event = copy(self._world.event_at(cell, visit.url, visit.search))
-        event.participant_id = self._person.pk
-        event.key = str(len(self._events))
-        event.at = moment.at
-        event.kind = visit.kind
-        event.blocked = visit.blocked
-        event.target = visit.target
+        event = self._world.event_at(cell, visit.url, visit.search) | {
+            "participant_id": self._person.pk,
+            "key": str(len(self._events)),
+            "at": moment.at,
+            "kind": visit.kind,
+            "blocked": visit.blocked,
+            "target": visit.target,
+        }
         if visit.link:
-            event.link_text = visit.link.text
-            event.link_region = visit.link.region
+            event |= {"link_text": visit.link.text, "link_region": visit.link.region}
         self._events.append(event)
 
     def _rate_ease(self, trial: Trial, tried: _Try) -> None:

@@ -16,6 +16,7 @@ from studysite.browsing.events import SearchQuery
 from studysite.browsing.policy import Rules
 from studysite.design.schema import Design
 from studysite.simulation.altered import AlteredLinks, Fates
+from studysite.simulation.event_rows import EventRow, row_of
 from studysite.simulation.questions import study_model
 from studysite.studies.models import Event
 from studysite.studies.site_search import has_search
@@ -65,6 +66,7 @@ class World:
         self.links_on = cache(self._links_on)
         self.rules_of = cache(partial(Rules.of, design))
         self.refusal = cache(lambda cell, url: self.rules_of(cell).refusal(url))
+        self.is_on_site = cache(lambda site, url: url in design.sites[site].scope)
         self._found = cache(Index.search)
         self.event_at = lru_cache(_MAX_EVENTS_KEPT)(self._event_at)
         self.altered: dict[Cell, AlteredLinks] = {}  # see `treat`
@@ -105,10 +107,10 @@ class World:
         urls = self._urls[page.crawl]
         return [ShownLink(urls[link.target], link.text, link.region) for link in page.crawl.links_from(page.number)]
 
-    def _event_at(self, cell: Cell, url: str, search: SearchQuery | None) -> Event:
+    def _event_at(self, cell: Cell, url: str, search: SearchQuery | None) -> EventRow:
         """Return what all the events at this address have in common. Copy it before changing it."""
         title = self.titles.get(url, "")
-        return event_at(self.rules_of(cell), url, search, title=title, reporter=Event.Reporter.SIMULATION)
+        return row_of(event_at(self.rules_of(cell), url, search, title=title, reporter=Event.Reporter.SIMULATION))
 
     def has_search(self, site: str) -> bool:
         """Return whether the site has a search of its own."""

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import count
 
 from django.db import transaction
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from analysis.cell import Cell
 from analysis.sequences import choose_sequence, sequences
@@ -13,6 +13,7 @@ from crawler.errors import UserError
 from studysite.design.assignment import choose_cell, question_order
 from studysite.design.blocks import questions_of_block
 from studysite.design.questionnaire import items
+from studysite.runtime.compiled import compiled, first
 from studysite.studies import places, progress, stages
 from studysite.studies.clock import Moment
 from studysite.studies.codes import issue_codes
@@ -24,6 +25,23 @@ from studysite.studies.seats import new_seat
 PREVIEW_SESSION = "preview"
 
 
+@compiled
+def _holders_of(code: int) -> QuerySet[Participant]:
+    return Participant.objects.filter(code=code)
+
+
+@compiled
+def _last_numbers(study: int, cohort: str) -> QuerySet[Participant, int]:
+    return (
+        Participant.objects.filter(study=study, cohort=cohort).order_by("-number").values_list("number", flat=True)[:1]
+    )
+
+
+@compiled
+def _pauses(session: int) -> QuerySet[LabSession, bool]:
+    return LabSession.objects.filter(pk=session).values_list("is_paused", flat=True)
+
+
 @transaction.atomic
 def enrol(code: Code, now: Moment, stratum: str = "", cell: Cell | None = None) -> Participant:
     """Enrol the holder of this code, who has consented, beginning in `cell` or else where they are assigned to.
@@ -31,14 +49,14 @@ def enrol(code: Code, now: Moment, stratum: str = "", cell: Cell | None = None) 
     Doing it again changes nothing.
     """
     study = locked(code.session.study)
-    if existing := Participant.objects.filter(code=code).first():
+    if existing := first(_holders_of(code.pk)):
         return existing
     assert study.version is not None
     if code.cohort == Cohort.REAL and study.draft and not study.is_frozen:
         # These edits never made a valid study, and now cannot. From here on, a draft holds corrected keys only.
         Study.objects.filter(pk=study.pk).update(draft="", set_aside_draft=study.draft)
     design = study.design
-    last_number = study.participants.filter(cohort=code.cohort).aggregate(last=Max("number", default=0))["last"]
+    last_number = first(_last_numbers(study.pk, code.cohort)) or 0
     participant = Participant.objects.create(
         study=study,
         version=study.version,
@@ -51,7 +69,7 @@ def enrol(code: Code, now: Moment, stratum: str = "", cell: Cell | None = None) 
         consented_at=now.at,
         seen_at=now.at,
         stage=Stage.BEFORE if items(design, "before") else Stage.INSTRUCTIONS,
-        holds=[Hold.ROOM] if LabSession.objects.get(pk=code.session_id).is_paused else [],
+        holds=[Hold.ROOM] if first(_pauses(code.session_id)) else [],
     )
     rng = random.Random(f"{design.seed} {code.cohort} {participant.number}")
     counted = _blocks_of_cohort(participant)
