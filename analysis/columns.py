@@ -154,7 +154,7 @@ TABLES: dict[str, dict[str, Column]] = {
         "source": Column(str, "The page that the participant came from"),
         "title": Column(str, "The page's title"),
         "tab": Column(int, "The browser tab, from 1"),
-        "seconds": Column(float, "Time until the next view or question, pauses included; at most the trial's own time"),
+        "seconds": Column(float, "Time until the next view or question, without pauses; at most the trial's own time"),
         "search": Column(str, "site or web, on a page of search results, or one whose search box was used"),
         "query": Column(str, "What was searched for"),
         "fault": Column(

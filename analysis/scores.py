@@ -63,10 +63,12 @@ def with_outcomes(blocks: pd.DataFrame, trials: pd.DataFrame, skipped_time: str)
 
 def is_guess(trials: pd.DataFrame, views: pd.DataFrame) -> pd.Series:
     """Return, for each trial, whether it was answered within five seconds and with no new page view."""
+    is_quick = trials["outcome"].isin(ANSWERED) & (trials["seconds"] <= GUESS_SECONDS)
+    own = views.loc[views["participant"].isin(trials.loc[is_quick, "participant"]), [*TRIAL, "blocked", "how"]]
     # The page that the site window opens on is none of the participant's doing.
-    browsed = views[(views["blocked"] == "") & ~views["how"].isin(["reload", "start"])]
+    browsed = own[(own["blocked"] == "") & ~own["how"].isin(["reload", "start"])]
     has_view = pd.MultiIndex.from_frame(trials[TRIAL]).isin(pd.MultiIndex.from_frame(browsed[TRIAL]))
-    return trials["outcome"].isin(ANSWERED) & (trials["seconds"] <= GUESS_SECONDS) & ~has_view
+    return is_quick & ~has_view
 
 
 def guessed_shares(trials: pd.DataFrame, views: pd.DataFrame) -> pd.Series:

@@ -10,13 +10,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from analysis.columns import TABLES
-from analysis.export.sheets import TRUTHS, Sheet, quoted
+from analysis.export.sheets import Sheet, quoted
 from analysis.plan import Plan
-from analysis.tables import read_text
+from analysis.tables import TRUTHS, read_text
 from crawler.errors import UserError
 
 LEDGER_FILE = "ledger.json"
@@ -74,8 +75,9 @@ def _checksum(text: str) -> int:
 
 
 def _checksums(cells: pd.Series) -> pd.Series:
-    texts = cells.astype("string").fillna("")
-    return texts.map({text: _checksum(text) for text in texts.unique()})
+    places, values = cells.factorize(use_na_sentinel=False)
+    checksums = np.array([_checksum(text) for text in values.astype("string").fillna("")], int)
+    return pd.Series(checksums[places], cells.index)
 
 
 def _ordered(table: str, rows: pd.DataFrame) -> pd.DataFrame:
@@ -89,9 +91,9 @@ def ledger_of(tables: Mapping[str, pd.DataFrame]) -> Ledger:
     for person in tables["participants"].itertuples():
         labels = {name: plain(getattr(person, name)) for name in _LABELS}
         entries[person.participant] = Entry(labels=labels, tables={})
-    for trial in tables["trials"].itertuples():
+    for trial in tables["trials"][["participant", "question", "outcome"]].itertuples():
         entries[trial.participant].outcomes[trial.question] = trial.outcome
-    for reply in tables["questionnaire"].itertuples():
+    for reply in tables["questionnaire"][["participant", "item"]].itertuples():
         entries[reply.participant].items.append(reply.item)
     for table, fixed in _FIXED.items():
         rows = _ordered(table, tables[table])

@@ -9,17 +9,13 @@ from typing import Any, NoReturn
 import pandas as pd
 
 from analysis.columns import Column, typed_frame
-from analysis.tables import Row, read_columns
+from analysis.tables import TRUTHS, Row, read_columns
 from analysis.tables.numerals import read_numbers
 from crawler.errors import UserError
 
 _ADVICE = "A spreadsheet may have changed it. Use the files as navlab wrote them, or export the study again."
 _MAX_QUOTED = 60
 _MAX_WHOLE_NUMBER = 2**53
-# A spreadsheet writes these in its own language.
-_TRUE = ("true", "1", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro", "prawda", "pravda", "sant", "sand")
-_FALSE = ("false", "0", "falsch", "faux", "falso", "onwaar", "fałsz", "nepravda", "falskt", "falsk")
-TRUTHS = dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
 
 
 def quoted(value: object) -> str:

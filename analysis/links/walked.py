@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -94,7 +94,18 @@ class _Route:
     links: list[Shortcut] = field(default_factory=list)
     saved: int = 0
 
+    @cached_property
+    def first_views(self) -> dict[int, int]:
+        return _first_views(self.path)
+
+    def skipped_by(self, link: Shortcut) -> int:
+        """The steps between the first views of the link's two pages."""
+        source, target = link
+        return self.first_views[target] - self.first_views[source] - 1
+
     def gain(self, link: Shortcut) -> int:
+        if not self.links:
+            return len(self.people) * self.skipped_by(link)
         return len(self.people) * (clicks_saved(self.path, [*self.links, link]) - self.saved)
 
     def take(self, link: Shortcut) -> None:
@@ -109,37 +120,46 @@ def _routes(paths: Sequence[CitedPath]) -> list[_Route]:
     return list(routes.values())
 
 
+def _most_saved(routes: Sequence[_Route]) -> dict[Shortcut, int]:
+    """The most clicks that each link could save on these routes."""
+    saved: defaultdict[Shortcut, int] = defaultdict(int)
+    for route in routes:
+        takers = len(route.people)
+        for source, source_step in route.first_views.items():
+            for target, target_step in route.first_views.items():
+                if target_step > source_step + 1:
+                    saved[source, target] += (target_step - source_step - 1) * takers
+    return saved
+
+
 def _choose(paths: Sequence[CitedPath], graph: SiteGraph, count: int) -> list[Shortcut]:
     """Up to `count` new links, which together would have saved the most clicks on these paths."""
     routes = _routes(paths)
-    helped: defaultdict[Shortcut, list[_Route]] = defaultdict(list)
-    most_saved: defaultdict[Shortcut, int] = defaultdict(int)
+    through: defaultdict[int, set[_Route]] = defaultdict(set)
     for route in routes:
-        first_views = _first_views(route.path)
-        for source, source_step in first_views.items():
-            for target, target_step in first_views.items():
-                skipped = target_step - source_step - 1
-                if skipped > 0:
-                    helped[source, target].append(route)
-                    most_saved[source, target] += skipped * len(route.people)
+        for page in route.first_views:
+            through[page].add(route)
 
     @cache
-    def is_possible(link: Shortcut) -> bool:
+    def helped(link: Shortcut) -> list[_Route]:
+        """The routes that the link would shorten, or none if it cannot be suggested."""
         source, target = link
-        people = {person for route in helped[link] for person in route.people}
+        shortened = [route for route in through[source] & through[target] if route.skipped_by(link) > 0]
+        people = {person for route in shortened for person in route.people}
         is_document = graph.is_document is not None and graph.is_document[source]
-        return len(people) >= _MIN_PEOPLE_HELPED and not is_document and not graph.links[source, target]
+        onward = graph.links.indices[graph.links.indptr[source] : graph.links.indptr[source + 1]]
+        is_possible = len(people) >= _MIN_PEOPLE_HELPED and not is_document and target not in onward
+        return shortened if is_possible else []
 
     def gain(link: Shortcut) -> float:
-        return sum(route.gain(link) for route in helped[link]) if is_possible(link) else 0
+        return sum(route.gain(link) for route in helped(link))
 
     def take(link: Shortcut) -> None:
         source, target = link
-        for route in routes:
-            if source in route.path.pages and target in route.path.pages:
-                route.take(link)
+        for route in through[source] & through[target]:
+            route.take(link)
 
-    return greedily(most_saved, gain, take, count)
+    return greedily(_most_saved(routes), gain, take, count)
 
 
 def suggest_from_paths(attempts: pd.DataFrame, graph: SiteGraph, count: int = USUAL_COUNT) -> Suggestions:

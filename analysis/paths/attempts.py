@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -125,6 +125,22 @@ def attempts(data: Dataset, goals: Goals, people: pd.DataFrame | None = None) ->
     return pd.concat([trials, measures], axis=1).assign(guess=is_guess(trials, data.views))
 
 
+@dataclass(slots=True)
+class _View:
+    """The columns of a view that its attempt's measures need."""
+
+    page: str
+    source: str
+    how: str
+    blocked: str
+    fault: str
+    search: str
+    query: str
+    link_text: str
+    link_region: str
+    link_y: int  # or pandas' NA
+
+
 class _Way(NamedTuple):
     """The page on which a question began, and the steps from there."""
 
@@ -139,7 +155,7 @@ class _Browsing:
         self.page = ""
         self.viewed: set[str] = set()
 
-    def steps_through(self, views: list[Any], starts_afresh: bool) -> _Way:
+    def steps_through(self, views: list[_View], starts_afresh: bool) -> _Way:
         """Follow the views of the participant's next question, and return its way.
 
         Unless it `starts_afresh` on a page of its own, it begins where the last one ended.
@@ -161,7 +177,7 @@ class _Browsing:
         return _Way(start, steps)
 
 
-def _step(source: str, view: Any) -> Step:
+def _step(source: str, view: _View) -> Step:
     if view.how == "search":
         return Step(source, view.page, view.how, search=view.search, query=view.query)
     if not view.link_text:
@@ -170,21 +186,21 @@ def _step(source: str, view: Any) -> Step:
     return Step(source, view.page, view.how, PressedLink(view.link_text, view.link_region, y))
 
 
-def _from_start_page(views: list[Any]) -> list[Any]:
+def _from_start_page(views: list[_View]) -> list[_View]:
     """Return a question's views without any that an earlier question's tab reported before the start page came."""
     first = next((place for place, view in enumerate(views) if view.how == "start"), 0)
     return views[first:]
 
 
-def _was_shown(view: Any) -> bool:
+def _was_shown(view: _View) -> bool:
     return not view.blocked and view.fault in ("", *FAULTS_ON_SHOWN_PAGES)
 
 
 def _follow(data: Dataset, trials: pd.DataFrame, goals: Goals) -> Iterator[dict[str, object]]:
     logged = defaultdict(list)
-    columns = ["participant", "question", "page", "source", "how", "blocked", "fault", "search", "query"]
-    for view in data.views[[*columns, "link_text", "link_region", "link_y"]].astype(object).itertuples(index=False):
-        logged[view.participant, view.question].append(view)
+    columns = [*TRIAL, *(field.name for field in fields(_View))]
+    for participant, question, *values in zip(*(data.views[name].tolist() for name in columns), strict=True):
+        logged[participant, question].append(_View(*values))
     homes = {name: site.home for name, site in data.plan.sites.items()}
     afresh = {question.id for question in data.plan.questions if question.start != "continue"}
     on_web = {name for name, arm in data.plan.treatments.items() if arm.browse == "web"}

@@ -38,9 +38,7 @@ class SiteMap:
 
         In the second layer a page's number is its own plus the number of pages.
         """
-        links = self.graph.links
-        content = links if self.graph.content_links is None else self.graph.content_links
-        return sparse.block_diag([links, content], format="csr")
+        return sparse.block_diag([self.graph.links, self.graph.content_or_all_links], format="csr")
 
     def is_outside(self, page: str) -> bool:
         """Return whether the address `page` belongs to another site."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from analysis.paths.goal import NO_PATH, Goal
 
 CLICKS = ("link", "route")
-_HISTORY = ("back", "forward")
+_BROWSING = (*CLICKS, "back", "forward")
 
 
 class Move(NamedTuple):
@@ -28,7 +28,8 @@ class PressedLink(NamedTuple):
     y: int | None = None
 
 
-class Step(NamedTuple):
+@dataclass(slots=True)
+class Step:
     """A page view, with the page before it and how it was reached, such as by a link or by Back."""
 
     source: str
@@ -37,11 +38,10 @@ class Step(NamedTuple):
     link: PressedLink | None = None
     search: str = ""  # site or web, for a search
     query: str = ""
+    move: Move = field(init=False)  # the two pages, whatever led from one to the other
 
-    @property
-    def move(self) -> Move:
-        """The two pages, whatever led from one to the other."""
-        return Move(self.source, self.page)
+    def __post_init__(self) -> None:
+        self.move = Move(self.source, self.page)
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Walk:
         """The pages that were left by Back."""
         return [step.source for step in self.steps if step.how == "back"]
 
-    @property
+    @cached_property
     def own_path(self) -> list[str]:
         """The pages from the start to the last one, less the loops. Each tab's steps follow on from their source."""
         path = [self.start]
@@ -119,16 +119,14 @@ def measure_walk(start: str, steps: Sequence[Step], goal: Goal) -> Walk:
     """
     taken = _up_to_answer(start, steps, goal)
     last_page = taken[-1].page if taken else start
-    walk = Walk(start, taken, arrived=last_page in goal.answers)
-    if goal.lack or (walk.arrived and goal.distance(last_page) is None):
-        return walk
-    verdicts = {step.move: goal.is_on_course(step.source, step.page) for step in walk.clicks}
-    walk = replace(walk, verdicts=verdicts, is_judged=_is_judged(verdicts, taken, goal))
-    shortest = goal.distance(start)
-    if shortest is None or shortest == NO_PATH:
-        return walk
-    walk = replace(walk, shortest=shortest)
-    if walk.arrived and all(step.how in CLICKS + _HISTORY for step in taken):
+    arrived = last_page in goal.answers
+    if goal.lack or (arrived and goal.distance(last_page) is None):
+        return Walk(start, taken, arrived)
+    verdicts = {step.move: goal.is_on_course(step.source, step.page) for step in taken if step.how in CLICKS}
+    distance = goal.distance(start)
+    shortest = None if distance == NO_PATH else distance
+    walk = Walk(start, taken, arrived, verdicts, _is_judged(verdicts, taken, goal), shortest)
+    if shortest is not None and arrived and all(step.how in _BROWSING for step in taken):
         return _with_lostness(walk, shortest + 1)
     return walk
 

@@ -134,7 +134,9 @@ class Case:
     def _pressed(self) -> dict[Move, list[PressedLink]]:
         pressed: dict[Move, list[PressedLink]] = defaultdict(list)
         for step in (step for tried in self.tries for step in tried.steps if step.how in CLICKS):
-            pressed[step.move] += filter(None, [step.link])
+            links = pressed[step.move]
+            if step.link:
+                links.append(step.link)
         return dict(pressed)
 
     def link(self, source: str, target: str) -> PressedLink:
@@ -159,6 +161,11 @@ class Case:
     def is_echoed_by(self, text: str) -> bool:
         """Return whether a title or a link is named like the question: half of its terms are the question's."""
         return 2 * len(self.shared_terms(text)) >= max(len(terms(text)), 1)
+
+    @cached_property
+    def lures(self) -> frozenset[str]:
+        """The pages off the way that anyone saw, and that are named like the question."""
+        return frozenset(page for page in self.visits.keys() - self.way if self.is_echoed_by(self.title_of(page)))
 
     def shared_terms(self, text: str) -> frozenset[str]:
         """Return the terms of `text` that the question has too."""

@@ -56,7 +56,7 @@ def _turned_back_at(case: Case, tried: Try) -> Iterator[str]:
     """
     for step in tried.walk.clicks:
         page = step.page
-        if page in case.way or step.source in case.results_pages or not case.is_echoed_by(case.title_of(page)):
+        if page not in case.lures or step.source in case.results_pages:
             continue
         onward = tried.first_moves.get(page)
         if onward and onward.how in CLICKS and onward.page not in (step.source, *case.way):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ def _searches(tried: Try) -> list[_Search]:
             continue
         search = _Search(place, step)
         if searches and searches[-1].place == place - 1 and _goes_on(searches[-1].words, search.words):
-            search = _Search(place, step._replace(source=searches.pop().step.source))
+            search = _Search(place, replace(step, source=searches.pop().step.source))
         searches.append(search)
     return searches
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.report.rounding import number_text
 from analysis.scorecard import Score
-from analysis.stats.cells import ALPHA
+from analysis.stats.distributions import ALPHA
 from analysis.words import p_text
 
 

@@ -1,5 +1,6 @@
 """Who took part, and who dropped out."""
 
+from collections import defaultdict
 from itertools import product
 from typing import NamedTuple
 
@@ -7,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.cell import Cell
-from analysis.columns import ANALYSED
+from analysis.columns import ANALYSED, FACTORS
 from analysis.dataset import Dataset
-from analysis.stats.cells import ALPHA
+from analysis.stats.distributions import ALPHA
 
 LEFT_OUT = {
     "waiting": "Not yet started",
@@ -78,13 +79,18 @@ def flow(data: Dataset) -> pd.DataFrame:
 
 def drop_out(data: Dataset) -> pd.DataFrame:
     """Return, for each cell, how many were assigned, left out for each reason, and analysed."""
-    people = data.blocks.assign(status=data.blocks["participant"].map(_fates(data)))
+    blocks = data.blocks
+    fates = defaultdict(list)
+    for site, treatment, fate in zip(
+        blocks["site"], blocks["treatment"], blocks["participant"].map(_fates(data)), strict=True
+    ):
+        fates[site, treatment].append(fate)
     rows = []
     for treatment, site in product(data.levels["treatment"], data.levels["site"]):
-        status = people.loc[(people["site"] == site) & (people["treatment"] == treatment), "status"]
-        left_out = {label: int((status == name).sum()) for name, label in _reasons(data).items()}
-        analysed = int(status.isin(ANALYSED).sum())
-        rows.append({"cell": str(Cell(site, treatment)), "Assigned": len(status), **left_out, "Analysed": analysed})
+        own = fates[site, treatment]
+        left_out = {label: own.count(fate) for fate, label in _reasons(data).items()}
+        analysed = sum(map(own.count, ANALYSED))
+        rows.append({"cell": str(Cell(site, treatment)), "Assigned": len(own), **left_out, "Analysed": analysed})
     return pd.DataFrame(rows)
 
 
@@ -104,11 +110,11 @@ def stays(data: Dataset) -> pd.DataFrame:
 
 def drop_out_shares(data: Dataset) -> pd.DataFrame:
     """Return, for each cell that has any, the `people` who completed or left it, and the `share` who `dropped` out."""
-    counted = stays(data)
+    by_cell = dict(list(stays(data).groupby(FACTORS)["dropped"]))
     rows = []
     for treatment, site in product(data.levels["treatment"], data.levels["site"]):
-        dropped = counted.loc[(counted["site"] == site) & (counted["treatment"] == treatment), "dropped"]
-        if len(dropped):
+        if (site, treatment) in by_cell:
+            dropped = by_cell[site, treatment]
             rows.append((str(Cell(site, treatment)), len(dropped), int(dropped.sum()), dropped.mean()))
     return pd.DataFrame(rows, columns=["cell", "people", "dropped", "share"])
 

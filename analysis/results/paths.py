@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TypeVar
 
 import pandas as pd
@@ -35,16 +35,15 @@ class Paths:
 
 def _by_people(attempts: Iterable[Attempt], keys: Callable[[Attempt], Iterable[Key]]) -> Counter[Key]:
     """Count the attempts that have each key. One person counts once, however often they did it."""
-    return Counter(key for attempt in attempts for key in dict.fromkeys(keys(attempt)))
+    return Counter(chain.from_iterable(dict.fromkeys(keys(attempt)) for attempt in attempts))
 
 
 def _clean_ways(walks: Iterable[Walk], home: str) -> Iterator[tuple[str, ...]]:
     """The paths from the home page to an answer page that were taken by clicks alone, none of them a wrong turn."""
     for walk in walks:
-        path = walk.own_path
-        if not walk.arrived or home not in path[:-1]:
+        if not walk.arrived or home not in walk.own_path[:-1]:
             continue
-        way = path[path.index(home) :]
+        way = walk.own_path[walk.own_path.index(home) :]
         right_clicks = {step.move for step in walk.clicks} - {step.move for step in walk.wrong_turns}
         if right_clicks.issuperset(pairwise(way)):
             yield tuple(way)

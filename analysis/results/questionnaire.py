@@ -28,15 +28,22 @@ def opinions(data: Dataset, when: str) -> list[ItemPlan]:
     return [item for item in data.plan.items if item.when == when and not item.expect]
 
 
-def _parts(data: Dataset, item: ItemPlan, given: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """Return the replies `given` to `item` in each cell if it follows each block, or else on each site."""
-    if item.when == "block" and data.within:
+def _has_cells(data: Dataset, item: ItemPlan) -> bool:
+    """Whether one person may have replied to `item` in several cells."""
+    return item.when == "block" and bool(data.within)
+
+
+def _parts(data: Dataset, item: ItemPlan, given: pd.DataFrame) -> dict[str, pd.Series]:
+    """Return the values `given` to `item` in each cell if it follows each block, or else on each site."""
+    values = given["value"]
+    if _has_cells(data, item):
         cells = [(site, treatment) for treatment in data.levels["treatment"] for site in data.levels["site"]]
-        own = dict(list(given.groupby(FACTORS)))
-        return {":".join(cell): own.get(cell, given[:0]) for cell in cells}
+        own = dict(list(given.groupby(FACTORS)["value"]))
+        return {":".join(cell): own.get(cell, values[:0]) for cell in cells}
     if "site" in data.within:
         return {}
-    return {site: given[given["site"] == site] for site in data.levels["site"]}
+    sites = given["site"].to_numpy()
+    return {site: values[sites == site] for site in data.levels["site"]}
 
 
 def scales(data: Dataset, when: str) -> pd.DataFrame:
@@ -47,16 +54,16 @@ def scales(data: Dataset, when: str) -> pd.DataFrame:
             given = replies(data, item)
             given["value"] = pd.to_numeric(given["value"], errors="coerce").astype(float)
             values = given["value"]
-            means = {f"Mean: {name}": own["value"].mean() for name, own in _parts(data, item, given).items()}
+            means = {f"Mean: {name}": own.mean() for name, own in _parts(data, item, given).items()}
             overall = {"n": values.count(), "mean": values.mean(), "sd": values.std()}
             rows.append({"item": item.text, "scale": f"1–{item.scale}", **overall, **means})
     return pd.DataFrame(rows)
 
 
-def _counts(item: ItemPlan, given: pd.DataFrame) -> pd.DataFrame:
-    chosen = pd.Series([choice for value in given["value"] for choice in item.chosen(value)], dtype=str)
+def _counts(item: ItemPlan, values: pd.Series) -> pd.DataFrame:
+    chosen = pd.Series([choice for value in values for choice in item.chosen(value)], dtype=str)
     counts = chosen.value_counts().reindex(item.choices, fill_value=0)
-    shares = counts / len(given)
+    shares = counts / len(values)
     return pd.DataFrame({"choice": counts.index, "people": counts.to_numpy(), "share": shares.to_numpy()})
 
 
@@ -66,8 +73,8 @@ def choice_counts(data: Dataset, item: ItemPlan) -> pd.DataFrame:
     If the item follows each of several blocks, there are rows for each `cell`, so that nobody counts twice.
     """
     given = replies(data, item)
-    if item.when != "block" or not data.within:
-        return _counts(item, given)
+    if not _has_cells(data, item):
+        return _counts(item, given["value"])
     by_cell = {cell: _counts(item, own) for cell, own in _parts(data, item, given).items()}
     return pd.concat(by_cell, names=["cell"]).reset_index("cell").reset_index(drop=True)
 

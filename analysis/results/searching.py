@@ -21,10 +21,10 @@ THE_SITE = "The site"
 ELSEWHERE = "Elsewhere"
 
 
-def _use(results: Results) -> pd.DataFrame:
-    """For each participant and each search open to them, the share of scored questions on which they used it."""
+def use_by_person(results: Results) -> pd.DataFrame:
+    """Return, for each participant and search open to them, the share of scored questions on which they used it."""
     plan = results.data.plan
-    scored = results.attempts[results.attempts["scored"]]
+    scored = results.attempts.loc[results.attempts["scored"], [*_PERSON, *_SEARCHES]]
     # A search that a script makes is hidden from the crawl, but not from those who used it.
     with_search = {name for name, site in plan.sites.items() if site.has_search}
     with_search.update(results.attempts.loc[results.attempts["site_search"], "site"])
@@ -40,12 +40,12 @@ def _use(results: Results) -> pd.DataFrame:
         return arm.search and site in with_search
 
     available = [is_open(*row) for row in use[[*_CELL, "search"]].itertuples(index=False)]
-    return in_design_order(use.loc[available].assign(used=use["share"] > 0), results)
+    return in_design_order(use.assign(used=use["share"] > 0).loc[available], results)
 
 
-def search_use(results: Results) -> pd.DataFrame:
-    """Return, for each search and cell, the share of people who used it and their mean share of questions."""
-    cells = _use(results).groupby(["search", *_CELL], sort=False)
+def search_use(use: pd.DataFrame) -> pd.DataFrame:
+    """Return, for each search and cell of `use_by_person`, the share who used it and their mean share of questions."""
+    cells = use.groupby(["search", *_CELL], sort=False)
     table = cells.agg(n=("used", "size"), used=("used", "mean"), share=("share", "mean"), sd=("share", "std"))
     return table.reset_index().sort_values("search", kind="stable", ascending=False)
 
@@ -75,10 +75,10 @@ def _one_family(parts: list[pd.DataFrame], results: Results) -> pd.DataFrame:
     return tests.assign(p_adjusted=adjust(tests["p"], results.data.plan.correction))
 
 
-def search_tests(results: Results) -> pd.DataFrame:
+def search_tests(use: pd.DataFrame, results: Results) -> pd.DataFrame:
     """Return the tests between sites of who used each search, and on what share of the questions."""
     parts = []
-    for (treatment, search), people in _use(results).groupby(["treatment", "search"], sort=False):
+    for (treatment, search), people in use.groupby(["treatment", "search"], sort=False):
         used = _use_between_sites(people, results)
         share = _shares_between_sites(people, results)
         parts.append(used.assign(treatment=treatment, measure=f"{search}: used at all"))
@@ -113,46 +113,42 @@ def _cited_on_web(results: Results) -> pd.DataFrame:
     ]
 
 
-def _sources(results: Results) -> pd.DataFrame:
-    """For each participant on the whole web, the share of their cited answers that came from each source."""
+def sources_by_person(results: Results) -> pd.DataFrame:
+    """Return, for each participant on the whole web, the share of their cited answers that came from each source."""
     by_site = {name: _source_scopes(site) for name, site in results.data.plan.sites.items()}
     cited = _cited_on_web(results)
-    sources = [_source_of(answer.evidence_page, by_site.get(answer.site, {})) for answer in cited.itertuples()]
+    pages = list(zip(cited["site"].tolist(), cited["evidence_page"].tolist(), strict=True))
+    source_of = {(site, page): _source_of(page, by_site.get(site, {})) for site, page in set(pages)}
     names = [*dict.fromkeys(name for scopes in by_site.values() for name in scopes), ELSEWHERE]
     marks = cited[_PERSON].copy()
     for name in names:
         # The prefix keeps a group named "site" from replacing that column.
-        marks[f"from {name}"] = [source == name for source in sources]
+        marks[f"from {name}"] = [source_of[page] == name for page in pages]
     shares = marks.groupby(_PERSON).mean().reset_index().melt(_PERSON, var_name="source", value_name="share")
     shares["source"] = shares["source"].str.removeprefix("from ")
     is_named = [row.source == ELSEWHERE or row.source in by_site.get(row.site, {}) for row in shares.itertuples()]
     return in_design_order(shares.loc[is_named], results)
 
 
-def answer_sources(results: Results) -> pd.DataFrame:
-    """Return, for each whole-web cell, its participants' mean share of cited answers from each source."""
-    return (
-        _sources(results)
-        .groupby([*_CELL, "source"], sort=False)["share"]
-        .agg(n="size", share="mean", sd="std")
-        .reset_index()
-    )
+def answer_sources(sources: pd.DataFrame) -> pd.DataFrame:
+    """Return, for each whole-web cell, its participants' mean share from each of the `sources_by_person`."""
+    return sources.groupby([*_CELL, "source"], sort=False)["share"].agg(n="size", share="mean", sd="std").reset_index()
 
 
-def source_tests(results: Results) -> pd.DataFrame:
+def source_tests(sources: pd.DataFrame, results: Results) -> pd.DataFrame:
     """Return the t-tests between sites of the share of answers from each source."""
     parts = [
         _shares_between_sites(people, results).assign(treatment=treatment, measure=source)
-        for (treatment, source), people in _sources(results).groupby(["treatment", "source"], sort=False)
+        for (treatment, source), people in sources.groupby(["treatment", "source"], sort=False)
     ]
     return _one_family(parts, results)
 
 
-def search_against_speed(results: Results) -> pd.DataFrame:
+def search_against_speed(use: pd.DataFrame, results: Results) -> pd.DataFrame:
     """Return each cell's correlation between its people's share of questions searched and their success rate."""
-    use = _use(results).merge(results.data.analysed_blocks[[*_PERSON, "success_rate"]], on=_PERSON)
+    rated = use.merge(results.data.analysed_blocks[[*_PERSON, "success_rate"]], on=_PERSON)
     rows = []
-    for (search, treatment, site), people in use.groupby(["search", *_CELL], sort=False):
+    for (search, treatment, site), people in rated.groupby(["search", *_CELL], sort=False):
         if found := correlation(people["share"], people["success_rate"]):
             rows.append({"search": search, "treatment": treatment, "site": site} | found)
     return pd.DataFrame(rows, columns=["search", *_CELL, "n", "r", "low", "high"])
@@ -161,8 +157,13 @@ def search_against_speed(results: Results) -> pd.DataFrame:
 def clicks_taken(results: Results) -> pd.DataFrame:
     """Return the clicks and seconds that a correct answer took: each participant's mean, averaged over the cell."""
     right = results.attempts[results.attempts["scored"] & (results.attempts["outcome"] == "correct")]
-    right = right.astype({"clicks": float})
-    people = right.groupby(_PERSON)[["clicks", "shortest", "seconds"]].mean().groupby(_CELL)
+    people = (
+        right[[*_PERSON, "clicks", "shortest", "seconds"]]
+        .astype({"clicks": float})
+        .groupby(_PERSON)
+        .mean()
+        .groupby(_CELL)
+    )
     table = people.agg(
         n=("seconds", "size"), clicks=("clicks", "mean"), shortest=("shortest", "mean"), seconds=("seconds", "mean")
     )

@@ -94,7 +94,8 @@ def marked(screenshot: Screenshot, marks: Sequence[Mark], is_whole: bool = False
     Unless it `is_whole`, it shows only what lies around the marks, or with none the top of the page.
     """
     try:
-        page = Image.open(io.BytesIO(screenshot.image), formats=["JPEG"]).convert("RGB")
+        page = Image.open(io.BytesIO(screenshot.image), formats=["JPEG"])
+        page.load()
     except (OSError, Image.DecompressionBombError):
         return Markup()
     marks = [mark for mark in marks if 0 <= mark.box.y < page.height and 0 <= mark.box.x < page.width]

@@ -1,5 +1,7 @@
 """How often two cards were put together, and the groups that average linkage makes of that."""
 
+import math
+
 import numpy as np
 from scipy import sparse
 from scipy.cluster import hierarchy
@@ -7,12 +9,17 @@ from scipy.spatial.distance import squareform
 
 from analysis.sorts.sort import CardSort
 
+_MAX_DENSE_CELLS = 1_000_000  # In a smaller table of lists and cards, a dense product is several times quicker.
+
 
 class Pairings:
     """Counts the people who put each two cards in one group, among everyone or among some."""
 
     def __init__(self, sort: CardSort) -> None:
         self._sort = sort
+        self._holds = sort.membership.astype(np.float32)
+        if math.prod(self._holds.shape) <= _MAX_DENSE_CELLS:
+            self._holds = self._holds.toarray()
         self._twice = _counted_twice(sort)
 
     def similarity(self, people: np.ndarray | None = None) -> np.ndarray:
@@ -20,8 +27,9 @@ class Pairings:
         sort = self._sort
         if people is None:
             people = np.arange(len(sort.participants))
-        own = sort.membership[np.isin(sort.owners, people)]
-        together = (own.T @ own).toarray()
+        own = self._holds[np.isin(sort.owners, people)]
+        product = own.T @ own
+        together = (product.toarray() if sparse.issparse(product) else product).astype(float)
         for participant in self._twice.keys() & set(people.tolist()):
             excess = self._twice[participant]
             together[excess.row, excess.col] -= excess.data
@@ -55,11 +63,12 @@ def with_like_cards_adjacent(linkage: np.ndarray, similarity: np.ndarray) -> np.
 
 def cut(linkage: np.ndarray, count: int) -> np.ndarray:
     """Return a group's number for each card, where the dendrogram has exactly `count` branches, even among ties."""
-    in_order = linkage.copy()
-    in_order[:, 2] = np.arange(len(linkage))
-    if count > len(linkage):
-        return np.arange(len(linkage) + 1)
-    return hierarchy.fcluster(in_order, count, "maxclust") - 1
+    size = len(linkage) + 1
+    tops = list(range(2 * size - 1))  # the highest branch that holds each card or join, below the cut
+    for join, (one, other) in reversed(list(enumerate(linkage[: max(size - count, 0), :2].astype(int).tolist()))):
+        tops[one] = tops[size + join]
+        tops[other] = tops[size + join]
+    return np.unique(tops[:size], return_inverse=True)[1]
 
 
 def best_count(linkage: np.ndarray, similarity: np.ndarray) -> int:

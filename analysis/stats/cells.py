@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from analysis.stats.distributions import ALPHA, t_limit
+from analysis.stats.distributions import t_limit
 
-__all__ = ["ALPHA", "Estimate", "Levels", "mean_interval", "summarise"]
+__all__ = ["Estimate", "Levels", "mean_interval", "summarise"]
 
 Levels = dict[str, Sequence[str]]
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -31,11 +32,19 @@ class Comparison:
     factors: list[str]
     cells: pd.DataFrame
     contrasts: pd.DataFrame
-    tukey: pd.DataFrame
-    games_howell: pd.DataFrame
     anova: pd.DataFrame
     notes: list[str]
     within: Sequence[str] = ()
+
+    @cached_property
+    def tukey(self) -> pd.DataFrame:
+        """The Tukey-Kramer test of all pairs."""
+        return pd.DataFrame(columns=pairs.RANGE_COLUMNS) if self.within else pairs.tukey(self.cells)
+
+    @cached_property
+    def games_howell(self) -> pd.DataFrame:
+        """The Games-Howell test of all pairs."""
+        return pd.DataFrame(columns=pairs.RANGE_COLUMNS) if self.within else pairs.games_howell(self.cells)
 
     @property
     def welch(self) -> pd.DataFrame:
@@ -102,16 +111,16 @@ def compare(
     if repeats and repeats.within:
         return _compare_repeated(table, outcome, list(factors), cells, correction, repeats)
     welch = pairs.contrasts(cells, correction)
-    tukey = pairs.tukey(cells)
+    can_pool = bool((cells["n"] > 0).sum() > 1 and (cells["sd"] > 0).any())
     varying = [factor for factor in factors if table[factor].nunique() > 1]
-    terms = anova(table, outcome, varying if len(tukey) else [])
-    notes = _notes(cells, len(welch), len(tukey))
-    if len(tukey):
+    terms = anova(table, outcome, varying if can_pool else [])
+    notes = _notes(cells, len(welch), can_pool)
+    if can_pool:
         notes += [f"There is only one {factor}, so it is not tested." for factor in factors if factor not in varying]
         wanted = [*varying, ":".join(varying)]
         if untested := [term for term in dict.fromkeys(wanted) if term not in set(terms["term"])]:
             notes.append(f"Too many cells are empty for the ANOVA to test {joined(untested)}.")
-    return Comparison(list(factors), cells, welch, tukey, pairs.games_howell(cells), terms, notes)
+    return Comparison(list(factors), cells, welch, terms, notes)
 
 
 def repeated_contrasts(
@@ -132,8 +141,7 @@ def _compare_repeated(
     notes = _cell_notes(cells)
     if (cells["n"] > 0).sum() > 1:
         notes += _repeated_notes(table, pairs.planned_pairs(cells), len(tests), repeats)
-    none = pd.DataFrame(columns=pairs.RANGE_COLUMNS)
-    return Comparison(factors, cells, tests, none, none, terms, notes, repeats.within)
+    return Comparison(factors, cells, tests, terms, notes, repeats.within)
 
 
 def _repeated_notes(table: pd.DataFrame, planned: int, computed: int, repeats: Repeats) -> list[str]:
@@ -169,7 +177,7 @@ def _cell_notes(cells: pd.DataFrame) -> list[str]:
     return notes
 
 
-def _notes(cells: pd.DataFrame, welch_tests: int, tukey_tests: int) -> list[str]:
+def _notes(cells: pd.DataFrame, welch_tests: int, can_pool: bool) -> list[str]:
     notes = _cell_notes(cells)
     if (cells["n"] > 0).sum() < 2:
         return notes
@@ -179,6 +187,6 @@ def _notes(cells: pd.DataFrame, welch_tests: int, tukey_tests: int) -> list[str]
             f"{planned - welch_tests} of {counted(planned, 'Welch test')} cannot be computed: each needs two values "
             "in both cells, and some spread in one."
         )
-    if not tukey_tests:
+    if not can_pool:
         notes.append("No cell has any spread, so Tukey's test and the ANOVA cannot be computed.")
     return notes

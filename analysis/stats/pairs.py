@@ -1,6 +1,7 @@
 """Tests between each two of the cells that `summarise` gives. In each, `diff` is a - b, and a is the later cell."""
 
 from collections.abc import Collection
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -41,11 +42,12 @@ def _differing_factor(one: tuple[str, ...], other: tuple[str, ...]) -> int:
 def _pairs(cells: pd.DataFrame) -> pd.DataFrame:
     """Return a row for each two of `cells`, with the columns of both, their `diff` and the `factor` that differs."""
     earlier, later = np.triu_indices(len(cells), 1)
-    a = cells.iloc[later].reset_index(drop=True)
-    b = cells.iloc[earlier].reset_index(drop=True)
-    pairs = pd.concat([a.add_suffix("_a"), b.add_suffix("_b")], axis=1).rename(columns={"cell_a": "a", "cell_b": "b"})
-    factor = pd.Series(list(map(_differing_factor, a["levels"], b["levels"])), dtype=int)
-    return pairs.assign(diff=a["mean"] - b["mean"], factor=factor)
+    a = {name: column.array[later] for name, column in cells.items()}
+    b = {name: column.array[earlier] for name, column in cells.items()}
+    labels = {"a": a.pop("cell"), "b": b.pop("cell")}
+    both = {f"{name}_a": values for name, values in a.items()} | {f"{name}_b": values for name, values in b.items()}
+    factor = np.array(list(map(_differing_factor, a["levels"], b["levels"])), int)
+    return pd.DataFrame(labels | both | {"diff": a["mean"] - b["mean"], "factor": factor})
 
 
 def _unpooled(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -72,7 +74,7 @@ def adjust(p: pd.Series, correction: str) -> pd.Series:
 
 def planned_pairs(cells: pd.DataFrame) -> int:
     """Return the number of pairs of `cells` that differ in exactly one factor."""
-    return int((_pairs(cells)["factor"] != _SEVERAL_FACTORS).sum())
+    return sum(_differing_factor(one, other) != _SEVERAL_FACTORS for one, other in combinations(cells["levels"], 2))
 
 
 def contrasts(

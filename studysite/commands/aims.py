@@ -21,7 +21,7 @@ def _with_pilot(aim: Aim, options: Namespace, outcome: str) -> Asked:
     from analysis.results.pilot import spread
     from studysite.commands.datasets import read_dataset
 
-    data = read_dataset(options.pilot, options.cohort, preferred="pilot")
+    data = read_dataset(options.pilot, options.cohort, preferred="pilot", only_for_scores=True)
     found = spread(data, outcome)
     return Asked(replace(aim, pilot=found), pilot_note(found, data.plan.cohort))
 

@@ -24,10 +24,13 @@ def names_a_folder(source: str) -> bool:
     return not import_with_database("stored.designs").has_study(source)
 
 
-def read_dataset(source: str, cohort: str | None, preferred: str | None = None) -> Dataset:
+def read_dataset(
+    source: str, cohort: str | None, preferred: str | None = None, only_for_scores: bool = False
+) -> Dataset:
     """Return this `cohort` of the study or the export `source`.
 
     With no cohort, a study gives its `preferred` one if that has anyone, and otherwise its usual one.
+    `only_for_scores` lets it leave out the views on which no score depends.
     """
     if names_a_folder(source):
         with progress("Reading the export"):
@@ -38,5 +41,5 @@ def read_dataset(source: str, cohort: str | None, preferred: str | None = None) 
     results = import_with_database("stored.results")
     if not cohort and preferred and results.has_cohort(source, preferred):
         cohort = preferred
-    stored: Dataset = results.read_study(source, cohort).data
+    stored: Dataset = results.read_study(source, cohort, only_for_scores).data
     return stored

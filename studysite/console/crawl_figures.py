@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from analysis.graph import Structure, structure, wording
-from analysis.graph.figures import records
+from analysis.records import records
 from analysis.report import structure_charts as charts
 from analysis.report.structure_sketches import bow_tie_picture, section_map
 from crawler.web.urls import section

@@ -135,7 +135,7 @@ def _spread(pilot: str, design: Design) -> Spread:
     from studysite.exports.tables import dataset
 
     name, _, cohort = pilot.partition("/")
-    return spread(dataset(study_named(name), cohort), design.outcome)
+    return spread(dataset(study_named(name), cohort, only_for_scores=True), design.outcome)
 
 
 def _curves(designs: list[Sized], wanted: float) -> str:

@@ -23,6 +23,7 @@ from analysis.plan import (
     SortPlan,
     TreatmentPlan,
 )
+from analysis.site_plans import SnapshotPlan
 from analysis.sorts.deck import Deck
 from crawler import __version__
 from crawler.coverage import count_closed, is_comparable, omissions
@@ -36,7 +37,6 @@ from studysite.design.schema import Design
 from studysite.design.sites import Site
 from studysite.design.treatments import RenamedLink, Treatment
 from studysite.exports.departures import registration_of
-from studysite.exports.snapshots import snapshot_plan
 from studysite.studies.lifecycle import simulation_credit
 from studysite.studies.merged_names import merges_of
 from studysite.studies.models import Arrival, Code, Refusal, Study
@@ -118,6 +118,14 @@ def _links_on_ways(above: dict[str, list[str]], pages: SitePages, crawl: Crawl) 
     return list(links.values())
 
 
+def _snapshot_plan(study: Study, site: Site, pages: SitePages) -> SnapshotPlan | None:
+    if not site.frozen or pages.crawl is None:
+        return None
+    from studysite.exports.snapshots import snapshot_plan  # Imported here, since warcio is slow to load.
+
+    return snapshot_plan(study, site, pages.crawl)
+
+
 def _site_plan(study: Study, site: Site, pages: SitePages, answers: Iterable[str]) -> SitePlan:
     if site.tree:
         start = site.tree.paths[site.tree.start]
@@ -143,7 +151,7 @@ def _site_plan(study: Study, site: Site, pages: SitePages, answers: Iterable[str
         host_groups={name: list(hosts) for name, hosts in site.host_groups.items()},
         has_search=has_search(site, pages.crawl),
         is_frozen=site.frozen,
-        snapshot=snapshot_plan(study, site, pages.crawl),
+        snapshot=_snapshot_plan(study, site, pages),
         **facts,
     )
 

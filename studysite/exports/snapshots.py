@@ -26,10 +26,8 @@ To run the same study on the same sites, go to the folder above this one, and ru
 """
 
 
-def snapshot_plan(study: Study, site: Site, crawl: Crawl | None) -> SnapshotPlan | None:
-    """Return what a frozen site was served from, or None if it is live or has no snapshot."""
-    if not site.frozen or crawl is None:
-        return None
+def snapshot_plan(study: Study, site: Site, crawl: Crawl) -> SnapshotPlan | None:
+    """Return what a frozen site was served from, or None if its crawl has no snapshot."""
     with Snapshot(crawl.path) as snapshot:
         contents = snapshot.contents()
     if contents is None:

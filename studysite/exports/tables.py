@@ -12,6 +12,7 @@ from django.utils import timezone
 from analysis.dataset import Dataset, assemble, tidy
 from analysis.export.sheets import time_text
 from analysis.graph import load_graph
+from analysis.scores import GUESS_SECONDS
 from crawler.errors import UserError
 from studysite.browsing.events import Kind
 from studysite.browsing.logged import LoggedEvent, logged
@@ -49,10 +50,11 @@ def choose_cohort(study: Study, asked: str | None) -> ChosenCohort:
     return ChosenCohort(only, f"{study.name} has no real participants, so this is its {only} cohort.")
 
 
-def dataset(study: Study, cohort: str) -> Dataset:
+def dataset(study: Study, cohort: str, only_for_scores: bool = False) -> Dataset:
     """Return the plan, the tidy tables and the link graphs of one cohort of `study`.
 
-    Anyone whose time has run out is ended first.
+    Anyone whose time has run out is ended first. `only_for_scores` saves most of the time, since it reads the views
+    only of those who answered quickly enough to have guessed. Every score and exclusion is the same.
     """
     settle_overdue(moment())
     design = study.design
@@ -66,11 +68,12 @@ def dataset(study: Study, cohort: str) -> Dataset:
             pages[name] = stack.enter_context(site_pages(site, study.digest_key))
         plan = plan_of(study, cohort, pages)
         rows = _CohortRows(people, pages)
+        browsing = people.filter(blocks__trials__seconds__lte=GUESS_SECONDS) if only_for_scores else people
         tables = {
             "participants": tidy("participants", rows.participants()),
             "blocks": tidy("blocks", rows.blocks()),
             "trials": tidy("trials", rows.trials()),
-            "views": tidy("views", rows.views()),
+            "views": tidy("views", rows.views(browsing)),
             "suggestions": tidy("suggestions", rows.suggestions()),
             "questionnaire": tidy("questionnaire", rows.replies()),
         }
@@ -84,7 +87,6 @@ class _CohortRows:
     def __init__(self, people: QuerySet[Participant], pages: dict[str, SitePages]) -> None:
         self._people = people
         self._pages = pages
-        self._events = Event.objects.filter(participant__in=people)
         self._dues = dues(people)
         self._by_id = {due.participant.pk: due.participant for due in self._dues}
         self._trials = _trials_by_participant(people, self._by_id.values())
@@ -101,15 +103,16 @@ class _CohortRows:
             for trial in trials:
                 yield _trial_row(trial, self._pages_of(trial))
 
-    def views(self) -> Iterator[Row]:
-        for participant_id, events in groupby(logged(self._events), lambda event: event.participant_id):
+    def views(self, people: QuerySet[Participant]) -> Iterator[Row]:
+        log = logged(Event.objects.filter(participant__in=people))
+        for participant_id, events in groupby(log, lambda event: event.participant_id):
             person = self._by_id[participant_id]
             who = _who(person)
             for view in trial_views(person, self._trials[participant_id], events):
                 yield _view_row(view, self._pages_of(view.trial)) | who
 
     def suggestions(self) -> Iterator[Row]:
-        for event in logged(self._events.filter(kind__in=_SUGGESTION_EVENTS)):
+        for event in logged(Event.objects.filter(participant__in=self._people, kind__in=_SUGGESTION_EVENTS)):
             ended_at = self._by_id[event.participant_id].ended_at
             trials = self._trials[event.participant_id]
             if trials and (ended_at is None or event.at <= ended_at):

@@ -3,7 +3,6 @@
 from urllib.parse import urlencode
 
 from crawler.crawl import Crawl
-from crawler.snapshot.reading import Snapshot
 from studysite.design.schema import Design
 from studysite.design.sites import Site
 
@@ -26,5 +25,7 @@ def searches_live(design: Design, site: Site, crawl: Crawl) -> bool:
     ]
     if not searches:
         return site.search is not None
+    from crawler.snapshot.reading import Snapshot  # Imported here, since warcio is slow to load.
+
     with Snapshot(crawl.path) as snapshot:
         return not all(map(snapshot.find_ignoring_query, searches))

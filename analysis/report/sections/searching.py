@@ -18,30 +18,32 @@ def _tests_table(title: str, tests: pd.DataFrame, results: Results) -> Table:
 
 
 def _use_of_search(results: Results) -> Iterator[Block]:
-    use = searching.search_use(results)
+    people = searching.use_by_person(results)
+    use = searching.search_use(people)
     if use.empty:
         return
     columns = _SHARES | {"used": Column("Used it at least once", ".0%")}
     note = "Where that search was available."
     yield table("Use of search", use, "search treatment site n used share sd", columns, note)
-    tests = _tests_table("Use of search, between sites", searching.search_tests(results), results)
+    tests = _tests_table("Use of search, between sites", searching.search_tests(people, results), results)
     yield or_else(tests, "The use of search cannot be tested between sites.")
     note = (
         "Pearson’s r across participants, between their share of questions searched and their success rate. "
         "People may search because they are stuck, so this shows no cause."
     )
-    speed = table("Search against speed", searching.search_against_speed(results), note=note)
+    speed = table("Search against speed", searching.search_against_speed(people, results), note=note)
     yield or_else(speed, "Search cannot be set against speed: that needs four people in a cell who differ in both.")
 
 
 def _sources(results: Results) -> Iterator[Block]:
-    sources = searching.answer_sources(results)
+    people = searching.sources_by_person(results)
+    sources = searching.answer_sources(people)
     if sources.empty:
         return
     columns = _SHARES | {"share": Column("Share of cited answers", ".0%")}
     note = "By evidence URL, in the whole-web treatments. An answer counts under the first source that it matches."
     yield table("Where answers were found", sources, columns=columns, note=note)
-    tests = _tests_table("Sources of answers, between sites", searching.source_tests(results), results)
+    tests = _tests_table("Sources of answers, between sites", searching.source_tests(people, results), results)
     yield or_else(tests, "The sources of answers cannot be tested between sites.")
 
 

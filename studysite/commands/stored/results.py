@@ -25,15 +25,15 @@ def has_cohort(name: str, cohort: str) -> bool:
     return find_study(name).participants.filter(cohort=cohort).exists()
 
 
-def read_study(name: str, asked_cohort: str | None) -> StoredStudy:
-    """Read one cohort of the named study. If none is asked for, a note may say which was chosen."""
+def read_study(name: str, asked_cohort: str | None, only_for_scores: bool = False) -> StoredStudy:
+    """Read one cohort of the named study, as `dataset` does. If none is asked for, a note may say which was chosen."""
     study = find_study(name)
     assert study.version is not None
     cohort, remark = choose_cohort(study, asked_cohort)
     if remark:
         note(remark)
     with progress("Reading the study"):
-        return StoredStudy(dataset(study, cohort), study.version.source)
+        return StoredStudy(dataset(study, cohort, only_for_scores), study.version.source)
 
 
 def add_screenshots(name: str, results: Results) -> None:

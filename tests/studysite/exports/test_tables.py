@@ -94,6 +94,20 @@ def rows_of(report, title):
     return next(table.rows for table in report.tables.values() if table.title == title)
 
 
+def test_the_scores_need_only_the_views_of_those_who_may_have_guessed(lab):
+    room = Room(lab, "https://council.example/", ["/bulky"])
+    room.take_part(WAY_DOWN)
+    room.lab.answer(room.lab.start(), after=1)
+    quick = room.lab.start()
+    room.view(quick, "/bulky", "link")
+    room.lab.answer(quick, after=0)
+    whole = dataset(room.lab.study, "real")
+    slim = dataset(room.lab.study, "real", only_for_scores=True)
+    assert slim.participants["guessed_share"].tolist() == [0, 1, 0]
+    assert slim.participants.equals(whole.participants) and slim.blocks.equals(whole.blocks)
+    assert len(slim.views) == 1 < len(whole.views)
+
+
 @pytest.mark.parametrize("hierarchy", ["breadcrumb", "content"])
 def test_under_a_mega_menu_only_the_real_mistake_is_a_wrong_turn(lab, serve, tmp_path, hierarchy):
     site = serve(council(hierarchy))
@@ -176,7 +190,7 @@ def test_the_simulation_and_the_report_agree_on_a_sites_search(lab, serve, has_b
     design = room.study.design
     with site_pages(design.sites["a"]) as pages:
         assert World(design, {"a": pages.crawl}).has_search("a") == has_box
-    assert searching.search_use(analyse(dataset(room.study, "real"))).empty != has_box
+    assert searching.use_by_person(analyse(dataset(room.study, "real"))).empty != has_box
 
 
 def test_the_report_leads_back_to_the_console_and_its_download_does_not(lab):
