@@ -1,11 +1,9 @@
 """Filling in a site from its crawl."""
 
 from crawler.errors import UserError
-from crawler.web.urls import split
 from studysite.crawls.storage import open_crawl
 from studysite.design.editing import Editor, part
 from studysite.design.references import members
-from studysite.design.values import MAX_TITLE
 from studysite.preflight.search_proposals import rules_for
 
 
@@ -18,18 +16,12 @@ def take_home_page(editor: Editor, site: str) -> None:
 
 
 def fill_first_website(editor: Editor, crawl: str) -> None:
-    """Give a template's first site this crawl and its home page, unless it is a tree or there is none.
-
-    A study's only site is also titled by its host, for the report.
-    """
+    """Give a template's first site this crawl and its home page, unless it is a tree or there is none."""
     sites = members(editor.data, "sites")
     if not sites or "tree" in sites[0].value:
         return
-    place = ("sites", sites[0].key)
-    editor.put((*place, "crawl"), crawl)
+    editor.put(("sites", sites[0].key, "crawl"), crawl)
     take_home_page(editor, sites[0].key)
-    if len(sites) == 1:
-        editor.put((*place, "title"), split(part(editor.data, *place, "home")).host[:MAX_TITLE])
 
 
 def propose_search_rules(editor: Editor, site: str) -> str:

@@ -53,7 +53,7 @@ def start_study(client, start, query=""):
 def test_a_templates_first_website_comes_from_a_crawl_that_has_not_ended(client):
     submit(client, "/console/new-crawl", url="https://town.invalid/", name="ours")
     ours = {"crawl": "ours", "home": "https://town.invalid/"}
-    assert start_study(client, "benchmark") == {"site": ours | {"title": "town.invalid"}}
+    assert start_study(client, "benchmark") == {"site": ours}
     assert all("crawl" not in tree for tree in start_study(client, "tree-test").values())
     assert start_study(client, "card-sort") is None
 
