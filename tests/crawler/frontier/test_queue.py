@@ -24,7 +24,7 @@ def test_timing_and_concurrency_never_change_the_graph(serve, site, order):
 
     async def respond(request):
         kind, _, number = request.path[1:].partition("/")
-        if not number:
+        if not number.isdecimal():  # robots.txt or a sitemap
             return None
         if int(number) in slow:
             await asyncio.sleep(0.03)
