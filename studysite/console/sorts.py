@@ -33,7 +33,7 @@ def _summary(study: Study, cohort: str, question: str, count: int | None) -> "So
 
     if cohort not in Cohort.values or question not in [sort.id for sort in study.design.sorts]:
         raise UserError("The study has no such sort.")
-    data = dataset(study, cohort)
+    data = dataset(study, cohort, only_for_scores=True)
     sort = study_sort(data, next(own for own in data.plan.sorts if own.id == question)).sort
     return SortSummary(sort, count and min(count, len(sort.cards))) if sort.participants else None
 

@@ -134,7 +134,7 @@ def _make_follow_up(study: Study) -> None:
     from studysite.exports.follow_up import follow_up
     from studysite.exports.tables import dataset
 
-    people = dataset(study, Cohort.SIMULATED).analysed
+    people = dataset(study, Cohort.SIMULATED, only_for_scores=True).analysed
     worst_site = people.groupby("site")["success_rate"].mean().idxmin()
     follow_up(study, Cohort.SIMULATED, FOLLOW_UP, worst_site)
 

@@ -164,7 +164,7 @@ def try_cures(study: Study, cohort: str, name: str, proposals: Sequence[Proposal
     chosen = {proposal.question for proposal in proposals}
     held_out = [question.id for question in design.questions if question.id not in chosen]
     cell = Cell(proposals[0].site, _usual_treatment(design))
-    size = sample_size(dataset(study, cohort), cell, held_out, is_within=not obstacle)
+    size = sample_size(dataset(study, cohort, only_for_scores=True), cell, held_out, is_within=not obstacle)
     layout = f"Each person tries one version, since {obstacle}." if obstacle else "Each person tries both versions."
     advice = f"{layout} {size.advice}"
     source = _study_file(study, name, proposals, not obstacle, size.plan.effect)
