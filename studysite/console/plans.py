@@ -12,7 +12,7 @@ from studysite.console.access import researchers, study_named
 from studysite.console.files import REPORT_POLICY
 from studysite.console.forms import wants_to_save
 from studysite.console.link_back import with_link_back
-from studysite.console.power import PowerForm
+from studysite.console.power_form import PowerForm
 
 
 @researchers

@@ -13,7 +13,7 @@ from analysis.words import joined, percent
 from studysite.design.blocks import own_start_page
 from studysite.design.schema import Design
 from studysite.design.sites import Site
-from studysite.exports.plans import ancestors_by_page
+from studysite.exports.site_plans import ancestors_by_page
 from studysite.questions.registry import kind_of
 from studysite.questions.task import Task
 from studysite.simulation.questions import as_read, study_model
