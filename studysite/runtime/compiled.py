@@ -25,8 +25,8 @@ class _Placeholder(Expression):
         self.index = index
         self.mark = f"(argument {index})"
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return self.mark, [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return self.mark, (self,)
 
 
 class _Query(Generic[Row]):
