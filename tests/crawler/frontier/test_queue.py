@@ -16,6 +16,14 @@ def sites(draw):
     return links, draw(st.sets(numbers, max_size=4)), draw(st.integers(1, 6))
 
 
+def links_within(limit, links, depths):
+    """A redirect that lies past the limit of depth is not fetched, so nobody knows where a link to it leads."""
+    named = [(f"/page/{source}", f"/page/{target}", via) for source, target, via in links]
+    followed = {target for source, target, via in named if via and depths.get(source, limit) < limit}
+    known = {(source, target) for source, target, via in named if not via or target in followed}
+    return {(source, target) for source, target in known if source != target and {source, target} <= set(depths)}
+
+
 @pytest.mark.slow
 @settings(max_examples=25)
 @given(sites(), st.sampled_from(["breadth", "focused"]))
@@ -38,7 +46,7 @@ def test_timing_and_concurrency_never_change_the_graph(serve, site, order):
     depths = nx.single_source_shortest_path_length(graph, "/page/0", limit)
     alone, together = (crawl(url, depth=limit, concurrency=count, order=order) for count in (1, 16))
     assert alone.graph == together.graph
-    assert (alone.depths, set(alone.links)) == (depths, set(graph.subgraph(depths).edges))
+    assert (alone.depths, set(alone.links)) == (depths, links_within(limit, links, depths))
     assert crawl(url, max_pages=3, concurrency=1).graph == crawl(url, max_pages=3, concurrency=16).graph
 
 
