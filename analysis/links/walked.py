@@ -147,8 +147,7 @@ def _choose(paths: Sequence[CitedPath], graph: SiteGraph, count: int) -> list[Sh
         shortened = [route for route in through[source] & through[target] if route.skipped_by(link) > 0]
         people = {person for route in shortened for person in route.people}
         is_document = graph.is_document is not None and graph.is_document[source]
-        onward = graph.links.indices[graph.links.indptr[source] : graph.links.indptr[source + 1]]
-        is_possible = len(people) >= _MIN_PEOPLE_HELPED and not is_document and target not in onward
+        is_possible = len(people) >= _MIN_PEOPLE_HELPED and not is_document and not graph.links[source, target]
         return shortened if is_possible else []
 
     def gain(link: Shortcut) -> float:
