@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.graph.sitegraph import SiteGraph, clicks_from
+from analysis.graph.sitegraph import SiteGraph, clicks_from, targets_of
 from analysis.paths.ancestors import ancestors
 from analysis.words import joined
 from crawler.web.scope import Scope
@@ -92,8 +92,7 @@ class Goal:
         if self._site is None or page not in self._site.graph.numbers:
             return []
         graph = self._site.graph
-        number = graph.numbers[page]
-        targets = graph.links.indices[graph.links.indptr[number] : graph.links.indptr[number + 1]]
+        targets = targets_of(graph.links, graph.numbers[page])
         return [graph.labels[target] for target in sorted(targets)]
 
     def is_cut_off_from(self, page: str) -> bool:
@@ -197,8 +196,7 @@ class _Course:
 
     def _nearer(self, node: int) -> list[int]:
         """The pages that `node` links to and that are one click nearer."""
-        links = self._site.layers
-        onward = links.indices[links.indptr[node] : links.indptr[node + 1]]
+        onward = targets_of(self._site.layers, node)
         return sorted(onward[self._clicks[onward] == self._clicks[node] - 1].tolist())
 
     def shortest_path(self, page: str, visits: Counter[str]) -> list[str]:

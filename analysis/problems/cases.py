@@ -96,7 +96,7 @@ class Case:
             return frozenset({self.home, *(move.page for move in self._winning_moves)})
         return frozenset({self.home, *self.goal.ancestors, *self.goal.shortest_path(self.home, self.visits)})
 
-    @property
+    @cached_property
     def is_unlinked(self) -> bool:
         """Whether no chain of links leads from the home page to the answer, by the crawl and by what people did."""
         is_walked = any(move.page in self.goal.answers and move.source in self.way for move in self._winning_moves)

@@ -21,12 +21,20 @@ class Cure(NamedTuple):
     was: str = ""
 
 
+def _says_more(case: Case, title: str, was: str) -> bool:
+    """A title that only lengthens the link's text, as by the word "Chapter", must add one of the question's words."""
+    added = terms(title) - terms(was)
+    if terms(was) and terms(was) <= terms(title):
+        return bool(added & terms(case.text))
+    return bool(added)
+
+
 def _renamed(case: Case, page: str, right: str) -> Cure:
     """Name the answer in the right link, where that adds anything. The question's words would give it away."""
     was = case.link(page, right).text
     title = case.title_of(case.answer)
     text = title if right == case.answer else f"{was}, including {title}"
-    is_better = len(text) <= _MAX_TEXT and not terms(title) <= terms(was) and not case.is_echoed_by(was)
+    is_better = len(text) <= _MAX_TEXT and _says_more(case, title, was) and not case.is_echoed_by(was)
     return Cure(page, right, text if is_better else was, was)
 
 
