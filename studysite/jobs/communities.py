@@ -11,6 +11,7 @@ from studysite.crawls.storage import open_crawl
 from studysite.jobs import kinds, uploads
 from studysite.jobs.leases import Lease
 from studysite.jobs.results import Output
+from studysite.jobs.sheets import sheet
 from studysite.jobs.survey_names import labelled_states
 from studysite.jobs.tables import store_tables
 
@@ -49,9 +50,8 @@ def _for_page(found: Communities, pages: Mapping[str, int]) -> dict[str, Any]:
 
 
 def _table_for_page(listing: Listing, pages: Mapping[str, int]) -> dict[str, Any]:
-    """Each cell has its heading, which a narrow screen shows beside it."""
-    rows = []
-    for row in listing.rows:
-        cells = zip(listing.header, row, strict=True)
-        rows.append([{"heading": heading, "text": text, "page": pages.get(text)} for heading, text in cells])
-    return listing._asdict() | {"rows": rows}
+    shown = sheet(
+        listing.header, listing.numeric, listing.rows, lambda row, column: pages.get(listing.rows[row][column])
+    )
+    about = {"table": listing.table, "title": listing.title, "meaning": listing.meaning, "total": listing.total}
+    return about | {"sheet": shown}

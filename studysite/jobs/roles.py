@@ -1,16 +1,16 @@
 """Finding roles in the background."""
 
-from itertools import zip_longest
 from typing import Any
 
 from analysis.report import role_charts as charts
 from analysis.roles import Roles, roles
-from analysis.roles.wording import listings, plain_words, rule_words
+from analysis.roles.wording import Listing, listings, plain_words, rule_words
 from studysite.crawls.storage import open_crawl
 from studysite.jobs import uploads
 from studysite.jobs.kinds import ForumRoles, PageRoles
 from studysite.jobs.leases import Lease
 from studysite.jobs.results import Output
+from studysite.jobs.sheets import sheet
 from studysite.jobs.tables import store_tables
 
 
@@ -36,19 +36,21 @@ def _for_page(found: Roles) -> dict[str, Any]:
     else:
         chart_title = "Roles over time of the members with the highest PageRank"
         chart = charts.history_chart(found)
-    tables = []
-    for listing in listings(found):
-        rows = []
-        for page, cells in zip_longest(listing.pages or [], listing.rows):
-            rows.append({"page": page, "cells": list(zip(listing.header, cells, strict=True))})
-        tables.append(listing._asdict() | {"rows": rows})
     return {
         "is_site": found.is_site,
         "words": plain_words(found),
         "chart_title": chart_title,
         "chart": chart,
         "centres": charts.centres_chart(found),
-        "listings": tables,
+        "listings": [_table_for_page(listing) for listing in listings(found)],
         "rule": rule_words(found),
         "curve": charts.hartigan_chart(found),
     }
+
+
+def _table_for_page(listing: Listing) -> dict[str, Any]:
+    def page_at(row: int, column: int) -> int | None:
+        return listing.pages[row] if listing.pages and column == 0 else None
+
+    shown = sheet(listing.header, listing.header[listing.words :], listing.rows, page_at)
+    return {"title": listing.title, "note": listing.note, "sheet": shown}
