@@ -1,10 +1,11 @@
 """Reading GraphML and GEXF."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from xml.parsers import expat
 
 from analysis.graph.formats.builder import GraphBuilder
+from analysis.graph.formats.xml_writing import PARTIAL
 from analysis.graph.sitegraph import SiteGraph
 from crawler.errors import UserError
 
@@ -29,7 +30,10 @@ def read(path: Path) -> SiteGraph:
         raise UserError(f"{path}, line {parser.CurrentLineNumber}: expected the attribute {error}.") from None
     except (ValueError, LookupError) as error:
         raise UserError(f"{path}, line {parser.CurrentLineNumber}: {error}.") from None
-    return reader.builder.build()
+    graph = reader.builder.build()
+    if reader.description.startswith(PARTIAL):
+        return replace(graph, remarks=[f"{PARTIAL} Its file cannot say which, so measure the crawl itself if you can."])
+    return graph
 
 
 def _refuse_entities(*_: object) -> None:
@@ -53,6 +57,8 @@ class _Reader:
 
     def __init__(self) -> None:
         self.builder = GraphBuilder()
+        self.description = ""  # of the whole graph
+        self._is_in_description = False
         self._depth = 0
         self._both_ways: list[bool] = []  # the default of each graph that is open
         self._names: dict[tuple[str, str], str] = {}  # each field's name, by the tag that it is for and its id
@@ -86,6 +92,8 @@ class _Reader:
             self._names[attributes.get("for", "all"), attributes["id"]] = field_name.lower()
         elif tag == "attribute":
             self._names[self._declaring, attributes["id"]] = attributes.get("title", "").lower()
+        elif tag in ("desc", "description") and not self._open:
+            self._is_in_description = True
         elif tag == "hyperedge":
             raise ValueError("a hyperedge is not a link between two pages")
         elif "yworks.com" in namespace and self._open:
@@ -111,12 +119,15 @@ class _Reader:
             self._open[-1].drawn_label += text
         elif self._field is not None:
             self._open[-1].data[self._field] += text
+        elif self._is_in_description:
+            self.description += text
 
     def end(self, name: str) -> None:
         tag = name.rpartition(" ")[2]
         self._depth -= 1
         self._field = None
         self._is_in_label = False
+        self._is_in_description = False
         if tag == "graph":
             self._both_ways.pop()
         elif tag == "node":

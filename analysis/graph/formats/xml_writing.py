@@ -7,6 +7,7 @@ from xml.sax.saxutils import escape
 from crawler.coverage import omissions
 from crawler.crawl import Crawl, Page, PageLink
 
+PARTIAL = "The crawl may have missed pages."
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _PAGE_FIELDS = {"url": "string", "title": "string", "kind": "string", "depth": "long"}
 _LINK_FIELDS = {"text": "string", "rel": "string", "region": "string"}
@@ -32,7 +33,7 @@ def _caveat(crawl: Crawl) -> str:
     messages = [gap.message for gap in omissions(crawl.require_graph())]
     if not messages:
         return ""
-    return _text(" ".join(["The crawl may have missed pages.", *messages]))
+    return _text(" ".join([PARTIAL, *messages]))
 
 
 def write_graphml(crawl: Crawl, path: Path) -> None:

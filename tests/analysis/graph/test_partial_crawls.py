@@ -1,6 +1,7 @@
 import pytest
 
 from analysis.graph import compare_crawls, structure
+from analysis.graph.formats import read_graph
 from analysis.report.sections.structure import section
 from analysis.results import analyse
 from analysis.results.structure import ranks
@@ -67,6 +68,10 @@ def test_the_commands_say_that_a_crawl_is_partial(serve, navlab, tmp_path):
     assert navlab.json("suggest", "cut")["stop_reason"] == "depth"
     navlab("graph", "cut", "-o", "cut.gexf")
     assert "may have missed pages" in (tmp_path / "cut.gexf").read_text()
+    navlab("graph", "cut", "-o", "cut.graphml")
+    navlab("graph", "whole", "-o", "whole.graphml")
+    for name, is_partial in {"cut.gexf": True, "cut.graphml": True, "whole.graphml": False}.items():
+        assert ("may have missed pages" in " ".join(read_graph(tmp_path / name).remarks)) == is_partial
 
 
 @pytest.mark.slow
