@@ -1,6 +1,6 @@
 """Copying every row between the installation's database and an SQLite file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -66,16 +66,28 @@ def _copy_table(model: type[Model], source: str, database: BaseDatabaseWrapper) 
     placeholders = ", ".join("%s" for _ in fields)
     insert = f"INSERT INTO {table} ({columns}) VALUES ({placeholders})"
 
-    converted = [(place, field) for place, field in enumerate(fields) if type(field) not in _STORED_AS_READ]
-
-    def prepared(row: tuple[Any, ...]) -> list[Any]:
-        values = list(row)
-        for place, field in converted:
-            values[place] = field.get_db_prep_save(values[place], database)
-        return values
-
-    attributes = [field.attname for field in fields]
-    rows = model._base_manager.using(source).values_list(*attributes).iterator(_BATCH_ROWS)
+    if connections[source].vendor == database.vendor:
+        rows = _stored_rows(f"SELECT {columns} FROM {table}", source)
+    else:
+        rows = _converted_rows(model, source, database)
     with database.cursor() as cursor:
         while batch := list(islice(rows, _BATCH_ROWS)):
-            cursor.executemany(insert, [prepared(row) for row in batch])
+            cursor.executemany(insert, batch)
+
+
+def _stored_rows(query: str, source: str) -> Iterator[Sequence[Any]]:
+    """Yield a query's rows as they are stored, which is how a database of the same kind stores them too."""
+    with connections[source].cursor() as cursor:
+        cursor.execute(query)
+        yield from cursor
+
+
+def _converted_rows(model: type[Model], source: str, database: BaseDatabaseWrapper) -> Iterator[Sequence[Any]]:
+    """Yield the model's rows from the database of the alias `source`, in the form that `database` stores."""
+    fields = model._meta.concrete_fields
+    converted = [(place, field) for place, field in enumerate(fields) if type(field) not in _STORED_AS_READ]
+    rows = model._base_manager.using(source).values_list(*(field.attname for field in fields))
+    for values in map(list, rows.iterator(_BATCH_ROWS)):
+        for place, field in converted:
+            values[place] = field.get_db_prep_save(values[place], database)
+        yield values
