@@ -14,6 +14,7 @@ from studysite.questions.typed.units import named_in
 
 _MAX_VALUE_LENGTH = 80  # Anything longer is prose, and is compared as text.
 _LIST_COMMA = re.compile(r",(?!\d)")
+_VAGUE_NUMBER = re.compile(r"(?:hundreds|thousands|millions|billions|millionen|milliarden)\b")
 _RANGE_START = re.compile(r"^(?:from|between|von|vom|zwischen) ")
 _RANGE_MARK = re.compile(r" (?:to|until|till|bis|bis zum) | ?- ?")
 
@@ -45,9 +46,11 @@ def _lists_keys(task: Task, answer: str) -> bool:
 
 def _in_figures(text: str, language: str) -> str:
     """Put figures for numbers in words. A text that has figures stays, or "2 hundred" would become 2 100."""
-    if re.search(r"\d", text):
+    if re.search(r"\d", text) or _VAGUE_NUMBER.match(plain(text)):
         return text
-    return alpha2digit(plain(text), language, threshold=0)
+    figures = alpha2digit(plain(text), language, threshold=0)
+    # "Two three hundred" is two numbers, which would be read as 2 300.
+    return text if re.search(r"\d \d", figures) else figures
 
 
 def _same_value_or_range(task: Task, answer: str, key: str, is_first_key: bool) -> bool:
