@@ -54,7 +54,8 @@ def _periods(participant: Participant, trials: list[Trial]) -> list[_Period]:
 def _running_seconds(start: datetime, end: datetime, changes: list[LoggedEvent]) -> float:
     """Return the seconds between two times for which the clock ran, given a trial's stops and resumptions."""
     seconds = 0.0
-    running_since: datetime | None = start
+    opened_while_stopped = bool(changes) and changes[0].kind == Event.Clock.RESUME
+    running_since = None if opened_while_stopped else start
     for change in changes:
         at = min(max(change.at, start), end)
         if running_since is not None:
@@ -73,7 +74,8 @@ def _seconds_on(view: View, following: View | None, period: _Period, changes: li
         ends.append(period.end)
     if not ends:
         return None
-    seconds = _running_seconds(view.at, min(ends), [change for change in changes if change.at > period.start])
+    own = [change for change in changes if period.start < change.at and (period.end is None or change.at <= period.end)]
+    seconds = _running_seconds(view.at, min(ends), own)
     if period.trial.seconds is None:
         return seconds
     # A log of navlab 0.1.0 has no stops, but the trial's own time leaves them out.

@@ -78,3 +78,22 @@ def test_no_view_includes_a_pause_an_outage_or_an_ease_rating(lab):
     views = trial_views(room.fresh(person), person.trials, logged(person.events.all()))
     seconds = {view.event.url: view.seconds for view in views}
     assert seconds == {"/first": 100, "/paused": 5, "/down": 5, "/rated": 7, "/next": 9}
+
+
+def test_a_question_that_opens_during_a_pause_counts_no_time_until_it_ends(lab):
+    room = lab(questionnaire=[{"use": "seq"}])
+    person = room.start()
+    person.events.create(key="first", kind="link", url="/first", at=room.now.at)
+    room.answer(person, after=7)
+    proctoring.pause(person, True, "pat", room.now)
+    room.wait(1)
+    progress.rate_ease(room.fresh(person), 1, 4, room.now)
+    person.events.create(key="start", kind="start", url="/start", at=room.now.at)  # as in a tree
+    room.wait(30)
+    proctoring.pause(person, False, "pat", room.now)
+    room.wait(2)
+    person.events.create(key="next", kind="link", url="/next", at=room.now.at)
+    room.answer(person, after=50)
+
+    views = trial_views(room.fresh(person), person.trials, logged(person.events.all()))
+    assert {view.event.url: view.seconds for view in views} == {"/first": 7, "/start": 2, "/next": 50}
