@@ -18,6 +18,7 @@ from studysite.studies.models import Seat, Version
 from studysite.studies.seats import Pass, passes
 
 _FRESH_SECONDS = 0.5
+_CRAWL_CHECK_SECONDS = 10
 
 
 class _Answer(NamedTuple):
@@ -27,9 +28,17 @@ class _Answer(NamedTuple):
 
 @lru_cache(maxsize=2000)
 def _rules(
-    version: int, cell: Cell, stand_in: str, sign_in: SignIn | None, published_hosts: tuple[str, ...] | None
+    version: int,
+    cell: Cell,
+    stand_in: str,
+    sign_in: SignIn | None,
+    published_hosts: tuple[str, ...] | None,
+    period: int | None = None,
 ) -> Rules:
-    """Return the cell's rules. In a rehearsal, `stand_in` is the home page of the site that is browsed instead."""
+    """Return the cell's rules. In a rehearsal, `stand_in` is the home page of the site that is browsed instead.
+
+    `period` is only part of the cache's key.
+    """
     rules = Rules.of(Version.objects.get(pk=version).design, cell)
     if not stand_in:
         return with_aliases(replace(rules, sign_in=sign_in, published_hosts=published_hosts))
@@ -82,5 +91,8 @@ class SeatLookup(VisitorLookup):
         if state.version and state.study:
             access = _access(state.study, state.seat in self._public_seats, int(time.monotonic()))
             cell = Cell(state.site, state.treatment)
-            rules = _rules(state.version, cell, state.stand_in, access.sign_ins.get(cell.site), access.private_hosts)
+            key = (state.version, cell, state.stand_in, access.sign_ins.get(cell.site), access.private_hosts)
+            rules = _rules(*key)
+            if rules.site.crawl and rules.changes.renames and not rules.aliases:  # The crawl may have ended since.
+                rules = _rules(*key, period=int(time.monotonic() / _CRAWL_CHECK_SECONDS))
         return Visitor(state, rules, self._memories.setdefault(state.seat, SeatMemory()))
