@@ -22,9 +22,12 @@ def derive(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataF
     people = _with_exclusions(plan, people, trials, views, tables["questionnaire"])
     people = with_rates(people, trials, plan.skipped_time, ["participant"])
     blocks = with_outcomes(tables["blocks"], trials, plan.skipped_time)
-    for name in INSTRUMENTS:
-        people[name] = _person_scores(name, people, blocks, tables["questionnaire"])
-        blocks[name] = _block_scores(name, blocks, tables["questionnaire"])
+    replies = tables["questionnaire"]
+    for name, score in INSTRUMENTS.items():
+        at_end = score(replies[replies["block"].isna()], ["participant"])
+        after_block = score(replies, BLOCK)
+        people[name] = _person_scores(people, blocks, at_end, after_block)
+        blocks[name] = _block_scores(blocks, at_end, after_block)
     scored = {
         "participants": _masked(people, people, is_analysed(people), ["success_rate"]),
         "blocks": _masked(blocks, people, is_analysed_block(blocks, people), _OUTCOMES),
@@ -86,21 +89,17 @@ def _is_only_block(blocks: pd.DataFrame) -> pd.Series:
     return ~blocks.duplicated("participant", keep=False)
 
 
-def _block_scores(instrument: str, blocks: pd.DataFrame, replies: pd.DataFrame) -> pd.Series:
+def _block_scores(blocks: pd.DataFrame, at_end: pd.Series, after_block: pd.Series) -> pd.Series:
     """Return each block's score. What was asked at the end is about a block only if that was the only one."""
-    score = INSTRUMENTS[instrument]
-    after_block = looked_up(blocks, score(replies, BLOCK)).astype(float)
-    at_end = looked_up(blocks, score(replies[replies["block"].isna()], ["participant"])).astype(float)
-    return after_block.fillna(at_end.where(_is_only_block(blocks)))
+    of_only_block = looked_up(blocks, at_end).astype(float).where(_is_only_block(blocks))
+    return looked_up(blocks, after_block).astype(float).fillna(of_only_block)
 
 
-def _person_scores(instrument: str, people: pd.DataFrame, blocks: pd.DataFrame, replies: pd.DataFrame) -> pd.Series:
+def _person_scores(people: pd.DataFrame, blocks: pd.DataFrame, at_end: pd.Series, after_block: pd.Series) -> pd.Series:
     """Return each participant's score from the end, or else from after their only block."""
-    score = INSTRUMENTS[instrument]
-    at_end = looked_up(people, score(replies[replies["block"].isna()], ["participant"])).astype(float)
-    with_one_block = blocks.loc[_is_only_block(blocks), "participant"]
-    own = replies[replies["block"].notna() & replies["participant"].isin(with_one_block)]
-    return at_end.fillna(looked_up(people, score(own, ["participant"])).astype(float))
+    only = blocks[_is_only_block(blocks)]
+    of_only_block = looked_up(only, after_block).astype(float).set_axis(only["participant"])
+    return looked_up(people, at_end).astype(float).fillna(people["participant"].map(of_only_block).astype(float))
 
 
 def _masked(rows: pd.DataFrame, people: pd.DataFrame, analysed: pd.Series, outcomes: list[str]) -> pd.DataFrame:

@@ -164,6 +164,12 @@ class Crawl:
             return None
         return self.page(row[0])
 
+    def with_pages(self, keys: list[str]) -> list[str]:
+        """Return those of a few `identity` keys that lead to a page, in their order. It takes one query."""
+        query = f"SELECT key FROM urls WHERE page IS NOT NULL AND key IN ({', '.join('?' for _ in keys)})"
+        known = {key for (key,) in self._db.execute(query, keys)}
+        return [key for key in keys if key in known]
+
     def aliases(self, page: Page) -> list[str]:
         """Return every address that the crawl knows to lead to this page, its own first."""
         rows = self._db.execute(

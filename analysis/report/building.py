@@ -50,7 +50,7 @@ def _sections(results: Results, is_brief: bool) -> list[Section]:
     has_only_sorts = results.data.plan.has_only_sorts
     if is_brief and not has_only_sorts:
         return [findings.section(results), problems.section(results)]
-    # Imported here, since the first two pages need neither the charts' nor the models' libraries.
+    # Imported here, since the first two pages need neither the charts nor the models' libraries.
     from analysis.report.contents import SECTIONS, SECTIONS_OF_SORTS
 
     if not has_only_sorts:

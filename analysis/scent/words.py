@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from analysis.scent.model import MenuWeights, Model, Values
 from analysis.scent.terms import terms
@@ -25,6 +24,8 @@ class SharedWords(Model):
 
     def likeness(self, texts: Sequence[str], others: Sequence[str]) -> Values:
         """Return the cosine of the two sets of terms, for each pair."""
+        from scipy import sparse  # Imported here, since the simulation of a website needs no more of SciPy.
+
         columns: dict[str, int] = {}
         places = []
         values = []

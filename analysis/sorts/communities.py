@@ -72,9 +72,11 @@ def significance(membership: sparse.csr_array) -> sparse.coo_array:
     return sparse.coo_array((-np.log10(chances).round(10)[case_of], (pairs.row, pairs.col)), shape=pairs.shape)
 
 
-def _link_threshold(links: sparse.csr_array) -> float:
+def _link_threshold(pairs: sparse.coo_array) -> float:
     """Return the strictest threshold that leaves nearly every list a link, within its bounds."""
-    best = links.max(axis=1).toarray().ravel()
+    best = np.zeros(pairs.shape[0])
+    np.maximum.at(best, pairs.row, pairs.data)
+    np.maximum.at(best, pairs.col, pairs.data)
     return float(np.clip(np.quantile(best, 1 - LINKED_SHARE, method="lower"), MIN_RHO, MAX_RHO))
 
 
@@ -149,11 +151,11 @@ def aggregate(membership: sparse.csr_array, runs: int = RUNS) -> Aggregation:
     """
     shuffled = np.random.default_rng(0).permutation(membership.shape[0])
     sample = np.sort(shuffled[:MAX_LINKED_LISTS])
-    halved = significance(membership[sample])
-    links = (halved + halved.T).tocsr()
-    rho = _link_threshold(links)
-    links.data[links.data < rho - 1e-9] = 0
-    links.eliminate_zeros()
+    pairs = significance(membership[sample])
+    rho = _link_threshold(pairs)
+    pairs.data[pairs.data < rho - 1e-9] = 0
+    pairs.eliminate_zeros()
+    links = (pairs + pairs.T).tocsr()
     linked = np.flatnonzero(np.diff(links.indptr))
     if not len(linked):
         return Aggregation([], rho)

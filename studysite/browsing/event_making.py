@@ -2,6 +2,7 @@
 
 import re
 from http import HTTPStatus
+from typing import Any
 
 from crawler.web.urls import resolve_page, shown
 from studysite.browsing.events import Fault, Searcher, SearchQuery, http_fault
@@ -39,32 +40,43 @@ def _search_at(rules: Rules, url: str) -> SearchQuery | None:
     return rules.search_in(routed) or rules.search_in(address)
 
 
+def fields_at(
+    rules: Rules, url: str, search: SearchQuery | None = None, encoding: str = "", title: str = "", fault: str = ""
+) -> dict[str, str]:
+    """Return the fields of an event that follow from its resolved, unmasked address, its `title` and its `fault`.
+
+    `search` is one that the address does not show, and `encoding` is that of the page.
+    """
+    fields = {"url": logged_url(url), "title": title, "fault": fault}
+    search = search or _search_at(rules, url)
+    query = ""
+    is_turned_away = False
+    if search is not None:
+        query = mask_text(readable_query(search.text, encoding))
+        is_turned_away = search.searcher == Searcher.WEB and fault in _TURNED_AWAY
+
+    if is_turned_away or rules.is_challenge(url, title, query):
+        fields["fault"] = Fault.CHALLENGE
+    elif search is not None:
+        fields["search"] = search.searcher
+        fields["query"] = printable(query)[:MAX_QUERY]
+    return fields
+
+
 def event_at(
     rules: Rules,
     url: str,
     search: SearchQuery | None = None,
     digest_key: str = "",
     encoding: str = "",
-    **fields: object,
+    **fields: Any,
 ) -> Event:
-    """Return an unsaved event at this resolved, unmasked address, with the other `fields` of an Event.
+    """Return an unsaved event with the `fields_at` this address, and the other `fields` of an Event.
 
-    `search` is one that the address does not show. `digest_key` is the study's, and `encoding` that of the page.
+    `digest_key` is the study's.
     """
-    event = Event(url=logged_url(url), **fields)
+    own = fields_at(rules, url, search, encoding, fields.get("title", ""), fields.get("fault", ""))
+    event = Event(**(fields | own))
     if digest_key:
         event.digest = secret_digest(digest_key, url)
-
-    search = search or _search_at(rules, url)
-    query = ""
-    is_turned_away = False
-    if search is not None:
-        query = mask_text(readable_query(search.text, encoding))
-        is_turned_away = search.searcher == Searcher.WEB and event.fault in _TURNED_AWAY
-
-    if is_turned_away or rules.is_challenge(url, event.title, query):
-        event.fault = Fault.CHALLENGE
-    elif search is not None:
-        event.search = search.searcher
-        event.query = printable(query)[:MAX_QUERY]
     return event

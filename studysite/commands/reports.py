@@ -21,7 +21,7 @@ def check_report_name(path: Path) -> None:
 
 def save_report(build: Callable[[], "Report"], output: Path | None, parts: Path | None) -> None:
     """Build a report. Write it to the file `output`, and its tables and charts into the folder `parts`, if given."""
-    from studysite.jobs.printing import write_report  # Imported here, since it loads the charts' libraries.
+    from studysite.jobs.printing import write_report  # Imported here, since only a report needs its libraries.
 
     with progress("Writing the report"):
         report = build()

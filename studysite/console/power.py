@@ -17,7 +17,7 @@ _CURVE_STEPS = 24
 
 
 def _curves(designs: list[Sized], wanted: float) -> str:
-    # Matplotlib is slow to import too.
+    # pandas is slow to import, and the server would otherwise load it at its start.
     from analysis.report.charts import power_chart
 
     largest = 1.5 * max(design.plan.total for design in designs)

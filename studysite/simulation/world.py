@@ -11,7 +11,7 @@ from analysis.scent.sites import ShownLink, page_terms, site_scent
 from analysis.scent.terms import Index, terms
 from crawler.crawl import Crawl
 from crawler.web.urls import resolve
-from studysite.browsing.event_making import event_at
+from studysite.browsing.event_making import fields_at
 from studysite.browsing.events import SearchQuery
 from studysite.browsing.policy import Rules
 from studysite.design.schema import Design
@@ -68,6 +68,7 @@ class World:
         self.refusal = cache(lambda cell, url: self.rules_of(cell).refusal(url))
         self.is_on_site = cache(lambda site, url: url in design.sites[site].scope)
         self._found = cache(Index.search)
+        self._blank_event = row_of(Event(reporter=Event.Reporter.SIMULATION))
         self.event_at = lru_cache(_MAX_EVENTS_KEPT)(self._event_at)
         self.altered: dict[Cell, AlteredLinks] = {}  # see `treat`
 
@@ -110,7 +111,7 @@ class World:
     def _event_at(self, cell: Cell, url: str, search: SearchQuery | None) -> EventRow:
         """Return what all the events at this address have in common. Copy it before changing it."""
         title = self.titles.get(url, "")
-        return row_of(event_at(self.rules_of(cell), url, search, title=title, reporter=Event.Reporter.SIMULATION))
+        return self._blank_event | fields_at(self.rules_of(cell), url, search, title=title)
 
     def has_search(self, site: str) -> bool:
         """Return whether the site has a search of its own."""

@@ -62,7 +62,7 @@ class SitePages:
             return None
         if page := self.crawl.find(url):
             return page
-        for spelling in _spellings(url):
+        for spelling in self.crawl.with_pages(_spellings(url)):
             page = self.crawl.find(spelling)
             if page and not self.crawl.knows_to_differ(url, spelling):
                 return page

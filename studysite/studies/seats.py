@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import F, FilteredRelation, Q, QuerySet
 from django.utils import timezone
 
-from studysite.runtime.certificates import Authority
 from studysite.runtime.compiled import compiled, first
 from studysite.studies.clock import Moment, moment
 from studysite.studies.models import Code, Seat, Server, Status
@@ -51,6 +50,8 @@ def new_seat(code: Code | None = None) -> Seat:
 
 def seat_ticket(seat: Seat, server: Server) -> dict[str, Any]:
     """What a launcher needs to open this seat, besides the server's address."""
+    from studysite.runtime.certificates import Authority  # Imported here, since enrolment needs no cryptography.
+
     authority = Authority().public_pem.decode()
     return {"token": seat.token, "proxy_port": server.proxy_port, "authority": authority}
 

@@ -3,11 +3,9 @@
 from statistics import median
 
 from analysis.plan import Plan
-from analysis.report import sort_blocks
 from analysis.report.blocks import Block, Section, Text
 from analysis.results import Results
 from analysis.results.sorts import StudySort, study_sorts
-from analysis.sorts.summary import SortSummary
 from analysis.words import counted
 
 _REASONS = {"skipped": "skipped it", "timed_out": "ran out of time with cards still to sort"}
@@ -26,6 +24,10 @@ def _blocks(found: StudySort) -> list[Block]:
         blocks.append(Text(f"Left out: {counted(people, 'participant')} who {_REASONS[outcome]}.", "note"))
     if not found.sort.participants:
         return [*blocks, Text("Nobody has finished this sort yet.", "note")]
+    # Imported here, since only a sort needs the libraries that find groups.
+    from analysis.report import sort_blocks
+    from analysis.sorts.summary import SortSummary
+
     summary = SortSummary(found.sort)
     method = (
         f"The sort was {found.question.sort.style}, with the cards in a random order for each participant. It took "

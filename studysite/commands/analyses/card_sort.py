@@ -2,21 +2,15 @@
 
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
 from analysis.sorts import wording
 from analysis.sorts.deck import MAX_CARDS
 from analysis.sorts.files import read_merges, read_sort
 from analysis.sorts.summary import ListSummary, SortSummary
-from analysis.trees.drafting import draft_tree
-from analysis.trees.files import read_tree, write_tree
-from analysis.trees.tree import Tree
+from analysis.trees.files import write_tree
 from analysis.words import joined, percent
-from crawler.crawl import Crawl
 from crawler.errors import UserError
 from studysite.commands.analyses.lists import present, print_communities
-from studysite.commands.sources import fetch_shared
-from studysite.design.sort_studies import tree_test_of
 from studysite.runtime.terminal import note, print_table, progress, say
 
 
@@ -39,26 +33,14 @@ def run(options: Namespace) -> None:
     with progress("Grouping the cards"):
         summary = SortSummary(sort, options.groups)
     if options.tree_test:
-        _write_tree_test(summary.tree(), options.today, options.tree_test)
+        # Imported here, since it loads the crawler and the study file's libraries.
+        from studysite.commands.analyses.sort_follow_up import write_tree_test
+
+        write_tree_test(summary.tree(), options.today, options.tree_test)
     if options.tree:
         write_tree(summary.tree(), options.tree)
         note(f"Wrote the groups as a tree to {options.tree}.")
     present(options, imported, summary, lambda: _print_figures(summary))
-
-
-def _todays_tree(source: str) -> Tree:
-    if Path(source).is_file():
-        return read_tree(Path(source))
-    fetch_shared(source)
-    with Crawl.named(source) as crawl:
-        return draft_tree(crawl).tree
-
-
-def _write_tree_test(proposal: Tree, today: str | None, path: Path) -> None:
-    source = tree_test_of("tree-test", proposal, _todays_tree(today) if today else None)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(source, encoding="utf-8")
-    note(f"Wrote a tree test to {path}. Its questions name their items, so reword them before you load it.")
 
 
 def _print_figures(summary: SortSummary) -> None:

@@ -24,7 +24,7 @@ def present(options: Namespace, imported: Imported, summary: ListSummary, print_
     with progress("Analysing"):
         figures = summary.as_json()
     if options.output or options.parts:
-        from analysis.report.sort_report import sort_report  # Imported here, since it loads the charts' libraries.
+        from analysis.report.sort_report import sort_report  # Imported here, since only a report needs its libraries.
 
         save_report(lambda: sort_report(summary, imported, options.results.stem), options.output, options.parts)
     if options.json:

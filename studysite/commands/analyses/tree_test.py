@@ -22,7 +22,7 @@ def run(options: Namespace) -> None:
         imported = read_results(options.results, read_tree(options.tree), options.answers, options.site)
         questions = [figures(question) for question in imported.test.questions]
     if options.output or options.parts:
-        from analysis.report.tree_report import tree_report  # Imported here, since it loads the charts' libraries.
+        from analysis.report.tree_report import tree_report  # Imported here, since only a report needs its libraries.
 
         save_report(lambda: tree_report(imported, options.results.stem, options.brief), options.output, options.parts)
     if options.json:
