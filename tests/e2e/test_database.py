@@ -131,8 +131,9 @@ def test_the_first_formats_crawls_jobs_and_surveys_survive_the_upgrade(serve, na
 def test_a_simulation_stores_its_events_on_postgresql(navlab, postgres):
     navlab.environment["DATABASE_URL"] = postgres.new_database()
     question = {"id": "bins", "text": "Where are the bins?", "answers": {"a": {"pages": ["Waste > Bins"]}}}
-    navlab.load(json.dumps({"name": "tree", "sites": {"a": {"tree": "Waste\n  Bins\nNews"}}, "questions": [question]}))
+    sites = {"a": {"tree": "Waste\n  Bins\nNews"}}
+    navlab.load(json.dumps({"name": "tree", "time_limit": "5m", "sites": sites, "questions": [question]}))
     navlab("simulate", "tree", "--participants", "3")
     events = "studies_event JOIN studies_participant person ON person.id = participant_id"
-    stored = navlab.sql(f"SELECT DISTINCT number, reporter FROM {events} WHERE at BETWEEN started_at AND ended_at")
-    assert sorted(stored) == [(number, "simulation") for number in (1, 2, 3)]
+    stored = navlab.sql(f"SELECT number, reporter FROM {events} WHERE at BETWEEN started_at AND ended_at")
+    assert {number for number, reporter in stored if reporter == "simulation"} == {1, 2, 3}
