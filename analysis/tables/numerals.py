@@ -23,11 +23,10 @@ class _Numeral(NamedTuple):
     text: str  # without spaces and apostrophes, and empty for a missing value
 
 
-def _numeral(row: Row, place: int) -> _Numeral:
-    cell = row.cell(place)
+def _numeral(line: int, cell: str) -> _Numeral:
     if is_missing(cell):
-        return _Numeral(row.line, "")
-    return _Numeral(row.line, re.sub(r"[\s'’]", "", cell).replace("−", "-"))
+        return _Numeral(line, "")
+    return _Numeral(line, re.sub(r"[\s'’]", "", cell).replace("−", "-"))
 
 
 def _mark_shown_by(text: str, separator: str) -> str | None:
@@ -76,14 +75,18 @@ def read_numbers(rows: Sequence[Row], place: int, where: str) -> list[float | No
     """
     if not rows:
         return []
-    numerals = [_numeral(row, place) for row in rows]
-    present = [numeral for numeral in numerals if numeral.text]
+    cells = [row.cell(place) for row in rows]
+    numerals: dict[str, _Numeral] = {}  # Most columns repeat a few cells, so each is read only where it first stands.
+    for row, cell in zip(rows, cells, strict=True):
+        if cell not in numerals:
+            numerals[cell] = _numeral(row.line, cell)
+    present = [numeral for numeral in numerals.values() if numeral.text]
     decimal = _decimal_mark(present, rows[0].separator, where)
     thousands = re.compile(rf"(?<=\d)[{_OTHER_MARK[decimal]}](?=\d{{3}}(?!\d))")
-    numbers: list[float | None] = []
-    for line, typed in numerals:
+    numbers: dict[str, float | None] = {}
+    for cell, (line, typed) in numerals.items():
         plain = thousands.sub("", typed).replace(decimal, ".")
         if plain and not (_NUMBER.fullmatch(plain) and math.isfinite(float(plain))):
             raise UserError(f"{where}, line {line}: expected a number, found {typed[:60]}.")
-        numbers.append(float(plain) if plain else None)
-    return numbers
+        numbers[cell] = float(plain) if plain else None
+    return [numbers[cell] for cell in cells]
