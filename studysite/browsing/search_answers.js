@@ -30,13 +30,20 @@
     if (event.key === "Enter" && event.target === box) answer();
   }
 
+  // No observer sees results in a frame or a shadow tree, so going on to one counts.
+  function onBlur() {
+    if (document.activeElement?.matches("iframe, frame")) answer();
+  }
+
   function onClick(event) {
-    if (event.target.closest?.(BUTTON)) answer();
+    const isInShadowTree = event.composedPath()[0] !== event.target;
+    if (isInShadowTree || event.target.closest?.(BUTTON)) answer();
     else if (event.target !== box) box = null; // The participant has turned to something else.
   }
 
   addEventListener("keydown", onKey, true);
   addEventListener("click", onClick, true);
+  addEventListener("blur", onBlur);
   addEventListener("submit", answer, true);
   addEventListener("focusout", () => observer.disconnect(), true);
   return { watch, hasAnswered: () => hasAnswered };

@@ -147,6 +147,24 @@ def test_a_search_that_changes_no_address_is_logged_from_its_box(serve, preview)
     ]
 
 
+@pytest.mark.parametrize(
+    "results",
+    [
+        "<div id=hits><template shadowrootmode=open><p>Results</p></template></div>",
+        "<iframe id=hits srcdoc=Results></iframe>",
+    ],
+    ids=["shadow tree", "frame"],
+)
+def test_a_search_is_logged_though_its_results_are_out_of_sight(serve, preview, results):
+    site = serve(lambda request: page(body=f"<input id=search>{results}"), https=True)
+    seat = preview(study_source({"a": {"home": site.url, "search": {"urls": "^/find"}}}))
+    seat.site.press("#search")
+    seat.site.page.keyboard.type("bins")
+    seat.site.press("#hits")
+    seat.site.page.wait_for_timeout(1200)
+    assert seat.views("how", "query") == [("start", ""), ("search", "bins")]
+
+
 def test_an_xhtml_page_is_recorded_and_has_its_search_hidden(serve, preview):
     body = '<head><title>X</title></head><body><form><input name="q"/></form><a href="/next">é</a></body>'
     xhtml = f'<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml">{body}</html>'
