@@ -33,6 +33,7 @@ _MAX_WAIT_SECONDS = 30
 _POLL_SECONDS = 0.1
 _AFTER_FORM_COOKIE = f"{settings.COOKIE_PREFIX}navlab_after_form"
 _AFTER_FORM_SECONDS = 2
+_REPEATED_COOKIE = f"{settings.COOKIE_PREFIX}navlab_repeated"  # It holds the digest of the form.
 
 
 class Message(TypedDict):
@@ -57,23 +58,22 @@ def apply_once(respond: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         request.follows_form = request.method == "POST" or _AFTER_FORM_COOKIE in request.COOKIES  # type: ignore[attr-defined]
-        if request.method != "POST" or not request.path.startswith(reverse("console:home", settings.ROOT_URLCONF)):
+        if not request.path.startswith(reverse("console:home", settings.ROOT_URLCONF)):
             return respond(request)
+        if request.method == "GET" and request.COOKIES.get(_REPEATED_COOKIE, "").isalnum():
+            return _respond_after_repeat(request, respond)
         token = request.POST.get("csrfmiddlewaretoken")
         if not token:
             return respond(request)
         response = _respond_once(request, token, respond)
-        response.set_cookie(
-            _AFTER_FORM_COOKIE,
-            "1",
-            _AFTER_FORM_SECONDS,
-            secure=settings.SESSION_COOKIE_SECURE,
-            httponly=True,
-            samesite="Lax",
-        )
+        _set_cookie(response, _AFTER_FORM_COOKIE, "1", _AFTER_FORM_SECONDS)
         return response
 
     return middleware
+
+
+def _set_cookie(response: HttpResponseBase, name: str, value: str, seconds: int) -> None:
+    response.set_cookie(name, value, seconds, secure=settings.SESSION_COOKIE_SECURE, httponly=True, samesite="Lax")
 
 
 def _digest(value: object) -> str:
@@ -103,6 +103,7 @@ def _respond_once(request: HttpRequest, token: str, respond: View) -> HttpRespon
         if submission.outcome is None:
             time.sleep(_POLL_SECONDS)
         elif response := _repeat(request, token, submission.outcome):
+            _set_cookie(response, _REPEATED_COOKIE, digest, _DOUBLE_CLICK_SECONDS)
             return response
         else:
             submission.delete()
@@ -147,11 +148,21 @@ def _repeat(request: HttpRequest, token: str, outcome: Outcome) -> HttpResponseB
         request.session.modified = True
     if request.user.pk != outcome["user"]:
         return None
-    unread = _take_messages(request)
-    _add_messages(request, unread + [message for message in outcome["messages"] if message not in unread])
     if not is_double_click:
         messages.info(request, "This form had been sent before, so nothing was done a second time.")
     return HttpResponseRedirect(outcome["location"])
+
+
+def _respond_after_repeat(request: HttpRequest, respond: View) -> HttpResponseBase:
+    """Show the form's messages. The page of the first click, which the browser dropped, may take them at any moment."""
+    submission = Submission.objects.filter(digest=request.COOKIES[_REPEATED_COOKIE]).first()
+    if submission and submission.outcome and submission.outcome["user"] == request.user.pk:
+        unread = _take_messages(request)
+        messages.get_messages(request).used = False  # type: ignore[union-attr]
+        _add_messages(request, [message for message in submission.outcome["messages"] if message not in unread])
+    response = respond(request)
+    response.delete_cookie(_REPEATED_COOKIE)
+    return response
 
 
 def _take_messages(request: HttpRequest) -> list[Message]:

@@ -353,13 +353,14 @@ def test_sona_grants_credit_on_completion(study, serve, browser):
     assert sona.has_credit == {"12": False, "1234567": True}
 
 
-def test_the_tutorial_leads_from_an_address_to_a_link_without_leaving_the_console(served, browser, axe):
+def test_the_tutorial_leads_from_an_address_to_a_link_without_leaving_the_console(navlab, served, browser, axe):
+    navlab.serve()  # Only a new installation asks what its user wants to learn.
     page = browser()
 
     def choose_link(name):
         page.get_by_role("link", name=name, exact=True).first.click()
 
-    page.goto(re.search(r"\S+/console/setup\S+", served.navlab.server.output())[0])
+    page.goto(re.search(r"\S+/console/setup\S+", navlab.server.output())[0])
     page.locator("main input[type=text]").fill("rita")
     for box in page.locator("[type=password]").all():
         box.fill("a long enough password")

@@ -104,7 +104,7 @@ def test_a_researcher_imports_a_spreadsheet_moves_a_branch_picks_an_answer_and_s
     page.get_by_role("link", name="permit").click()
     page.get_by_role("checkbox", name="2027").check()
     assert axe(page) == []
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     page.get_by_role("link", name="Forecast").click()
     expect(page.locator(".forecast .right", has_text="2027")).to_be_visible()
     assert axe(page) == []

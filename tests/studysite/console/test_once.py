@@ -53,12 +53,25 @@ def test_time_is_added_once_for_each_page(lab, client):
         assert room.fresh(person).block.allowed == total
 
 
-def test_a_message_that_was_not_yet_read_is_shown_once(client):
+@pytest.mark.parametrize("is_polled", [False, True])
+def test_a_message_that_was_not_yet_read_is_shown_once(client, is_polled):
     form = fresh_page(client) | {"action": "add", "username": "pat", "password": PASSWORD, "role": "proctor"}
     client.post("/console/accounts", form)
     client.post("/console/accounts", form)
-    client.get("/console/accounts", headers={"X-In-Background": "1"})
+    if is_polled:
+        client.get("/console/accounts", headers={"X-In-Background": "1"})
     assert texts(client.get("/console/accounts"), ".message") == ["Added pat."]
+
+
+def test_the_dropped_page_of_the_first_click_cannot_take_the_message(client):
+    form = fresh_page(client) | {"action": "add", "username": "pat", "password": PASSWORD, "role": "proctor"}
+    client.post("/console/accounts", form)
+    dropped = Client()
+    dropped.cookies.update(client.cookies)
+    client.post("/console/accounts", form)
+    dropped.get("/console/accounts")
+    assert texts(client.get("/console/accounts"), ".message") == ["Added pat."]
+    assert texts(client.get("/console/accounts"), ".message") == []
 
 
 def test_a_form_sent_again_much_later_says_so(lab, client, later):
