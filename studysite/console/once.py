@@ -58,10 +58,10 @@ def apply_once(respond: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         request.follows_form = request.method == "POST" or _AFTER_FORM_COOKIE in request.COOKIES  # type: ignore[attr-defined]
-        if not request.path.startswith(reverse("console:home", settings.ROOT_URLCONF)):
-            return respond(request)
-        if request.method == "GET" and request.COOKIES.get(_REPEATED_COOKIE, "").isalnum():
+        if request.method == "GET" and request.COOKIES.get(_REPEATED_COOKIE, "").isalnum() and _is_console(request):
             return _respond_after_repeat(request, respond)
+        if request.method != "POST" or not _is_console(request):
+            return respond(request)
         token = request.POST.get("csrfmiddlewaretoken")
         if not token:
             return respond(request)
@@ -70,6 +70,10 @@ def apply_once(respond: View) -> View:
         return response
 
     return middleware
+
+
+def _is_console(request: HttpRequest) -> bool:
+    return request.path.startswith(reverse("console:home", settings.ROOT_URLCONF))
 
 
 def _set_cookie(response: HttpResponseBase, name: str, value: str, seconds: int) -> None:
