@@ -14,7 +14,7 @@ from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
 
-from analysis.report.look import FAINT, FONTS, INK, SERIES_COLOURS, SOFT
+from analysis.report.look import FAINT, FONTS, INK, SOFT, series_colour, series_shape
 
 WIDTH = 8.0  # inches
 _POINTS_AN_INCH = 72
@@ -41,9 +41,7 @@ _ONE_AT_A_TIME = threading.RLock()  # Matplotlib's settings are global.
 
 def series(number: int) -> dict[str, Any]:
     """Return Matplotlib's colour and marker for the series with this number, counted from 0."""
-    rounds, place = divmod(number, len(SERIES_COLOURS))
-    # A colour that comes round again gets another marker.
-    return {"color": SERIES_COLOURS[place], "marker": _MARKERS[(place + rounds) % len(_MARKERS)]}
+    return {"color": series_colour(number), "marker": series_shape(number, _MARKERS)}
 
 
 class _SvgSurface(FigureCanvasSVG):

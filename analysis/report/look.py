@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 
 INK = "#1c2733"
 SOFT = "#526170"
@@ -12,6 +13,17 @@ AMBER = "#b45f06"
 FONTS = ("DejaVu Sans", "Verdana")
 # Okabe and Ito's colours
 SERIES_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9", "#7f7f7f")
+
+
+def series_colour(number: int) -> str:
+    """Return the colour of the series with this number, counted from 0."""
+    return SERIES_COLOURS[number % len(SERIES_COLOURS)]
+
+
+def series_shape(number: int, shapes: Sequence[str]) -> str:
+    """Return the one of `shapes` that marks that series. A colour that comes round again gets another."""
+    rounds, place = divmod(number, len(SERIES_COLOURS))
+    return shapes[(place + rounds) % len(shapes)]
 
 
 def printable(text: str) -> str:

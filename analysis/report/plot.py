@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from analysis.report.axes import Axis
-from analysis.report.look import FAINT, SERIES_COLOURS, SOFT
+from analysis.report.look import FAINT, SOFT, series_colour, series_shape
 from analysis.report.svg import SHAPES, Area, Marker, Paint, Pen, Picture, Point, text_width
 
 _SPINE = Pen(SOFT, 0.8)
@@ -29,9 +29,7 @@ class Series(NamedTuple):
 
 def series_marker(number: int, size: float = 5) -> Marker:
     """Return the marker of the series with this number, counted from 0."""
-    rounds, place = divmod(number, len(SERIES_COLOURS))
-    shape = list(SHAPES)[(place + rounds) % len(SHAPES)]  # A colour that comes round again gets another shape.
-    return Marker(Paint(SERIES_COLOURS[place]), size, shape)
+    return Marker(Paint(series_colour(number)), size, series_shape(number, list(SHAPES)))
 
 
 def series(number: int, is_dashed: bool = False) -> Series:

@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from analysis.progress import no_progress
 from studysite.jobs.kinds import PageCheck, Preflight, Watch
 from studysite.jobs.leases import Lease
 from studysite.jobs.results import Output
@@ -25,7 +26,7 @@ def preflight(lease: Lease, subject: Preflight) -> Output:
     @contextmanager
     def progress(step: str) -> Iterator[OnProgress]:
         lease.report({"step": step, "done": len(findings)})
-        yield lambda done, total: None  # Pages are counted inside an event loop, where Django cannot write.
+        yield no_progress  # Pages are counted inside an event loop, where Django cannot write.
 
     for finding in whole_preflight(study, is_lab_only, progress):
         findings.append(finding.in_words() | {"picture": b64encode(finding.picture).decode()})

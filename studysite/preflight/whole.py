@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 
+from analysis.progress import no_progress
 from analysis.words import joined
 from crawler.errors import UserError
 from studysite.preflight.alterations import check_alterations
@@ -23,7 +24,7 @@ from studysite.studies.pages import site_pages
 
 
 def _no_progress(label: str) -> AbstractContextManager[OnProgress]:
-    return nullcontext(lambda done, total: None)
+    return nullcontext(no_progress)
 
 
 def _has_link(study: Study) -> bool:

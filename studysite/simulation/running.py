@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 
 from analysis.cell import Cell
+from analysis.progress import no_progress
 from crawler.crawl import Crawl
 from crawler.errors import UserError
 from studysite.browsing.policy import Rules
@@ -28,7 +29,7 @@ def simulate(
     study: Study,
     participants: int,
     seed: int | None = None,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    on_progress: Callable[[int, int], None] = no_progress,
     outside_crawls: Sequence[str] = (),
 ) -> int:
     """Replace the study's simulated cohort with one of this size, and return the size of the one that it replaced.

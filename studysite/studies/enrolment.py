@@ -14,7 +14,7 @@ from studysite.design.assignment import choose_cell, question_order
 from studysite.design.blocks import questions_of_block
 from studysite.design.questionnaire import items
 from studysite.runtime.compiled import compiled, first
-from studysite.studies import places, progress, stages
+from studysite.studies import places, progress, rows, stages
 from studysite.studies.clock import Moment
 from studysite.studies.codes import issue_codes
 from studysite.studies.lifecycle import locked
@@ -23,11 +23,6 @@ from studysite.studies.models.participants import Hold
 from studysite.studies.seats import new_seat
 
 PREVIEW_SESSION = "preview"
-
-
-@compiled
-def _holders_of(code: int) -> QuerySet[Participant]:
-    return Participant.objects.filter(code=code)
 
 
 @compiled
@@ -49,7 +44,7 @@ def enrol(code: Code, now: Moment, stratum: str = "", cell: Cell | None = None) 
     Doing it again changes nothing.
     """
     study = locked(code.session.study)
-    if existing := first(_holders_of(code.pk)):
+    if existing := first(rows.admitted_by(code.pk)):
         return existing
     assert study.version is not None
     if code.cohort == Cohort.REAL and study.draft and not study.is_frozen:
@@ -105,8 +100,8 @@ def _assign_group(participant: Participant, in_stratum: QuerySet[Block], rng: ra
     in_session = Counter(dict.fromkeys(groups, 0))
     in_all = in_session.copy()
     here = Count("pk", filter=Q(participant__session=participant.session_id))
-    rows = in_stratum.values_list("site", "treatment").annotate(everywhere=Count("pk"), here=here)
-    for site, treatment, size, size_here in rows:
+    sizes = in_stratum.values_list("site", "treatment").annotate(everywhere=Count("pk"), here=here)
+    for site, treatment, size, size_here in sizes:
         if name := name_of.get(Cell(site, treatment)):  # A pilot's earlier design may have had other cells.
             in_all[name] += size
             in_session[name] += size_here
@@ -136,8 +131,8 @@ def count_sequences(first_blocks: QuerySet[Block]) -> Counter[int]:
 
 def count_cells(blocks: QuerySet[Block]) -> Counter[Cell]:
     """How many of these blocks lie in each cell."""
-    rows = blocks.values_list("site", "treatment").annotate(Count("pk"))
-    return Counter({Cell(site, treatment): size for site, treatment, size in rows})
+    sizes = blocks.values_list("site", "treatment").annotate(Count("pk"))
+    return Counter({Cell(site, treatment): size for site, treatment, size in sizes})
 
 
 def _add_blocks(

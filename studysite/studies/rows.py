@@ -11,7 +11,8 @@ from studysite.studies.models import Block, Participant, Trial
 
 
 @compiled
-def _participants_with_code(code: int) -> QuerySet[Participant]:
+def admitted_by(code: int) -> QuerySet[Participant]:
+    """Return the participant whom the code with this key has admitted, in a list that is empty if there is none."""
     return Participant.objects.select_related("version").filter(code=code)
 
 
@@ -46,8 +47,8 @@ def with_block(participant: Participant) -> Participant:
 
 
 def with_code(code: int) -> Participant:
-    """Return the participant whom the code with this key has admitted. Raises Participant.DoesNotExist."""
-    return _only(_participants_with_code(code))
+    """Return the participant who was `admitted_by` this code, with their block. Raises Participant.DoesNotExist."""
+    return _only(admitted_by(code))
 
 
 @contextmanager

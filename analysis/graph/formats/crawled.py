@@ -14,6 +14,7 @@ from analysis.graph.formats.builder import is_content
 from analysis.graph.sitegraph import SiteGraph, adjacency, check_size, clicks_from, targets_of
 from analysis.tables import listed
 from analysis.words import counted, joined
+from crawler.web.heads import is_success
 from crawler.web.urls import identity_of_resolved, resolve, shown, split
 
 # Each as its `column_key`. Screaming Frog's older versions say HREF, AHREF, IMG and JS.
@@ -145,7 +146,7 @@ class CrawlerExport:
 
     def _is_read(self, number: int) -> bool:
         """Whether links from this address count: it is neither an error page nor a redirect to another."""
-        return 200 <= self._statuses.get(number, 200) < 300 and self._redirects.get(number, number) == number
+        return is_success(self._statuses.get(number, 200)) and self._redirects.get(number, number) == number
 
     def _working_pages(self, keys: list[str], linking: list[int]) -> dict[str, int]:
         """Each page's identity, and the number of its first spelling. The site's hosts are those that were crawled."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from crawler.web.heads import Headers
+from crawler.web.heads import Headers, is_success
 from crawler.web.media import declared_type, is_download
 from studysite.delivery.exchange import Receive, Send
 from studysite.delivery.gateway.addresses import Route
@@ -76,8 +76,7 @@ class Wire:
 
     def _head(self, message: Any) -> Any:
         headers = [(name.decode("latin-1"), value.decode("latin-1")) for name, value in message["headers"]]
-        is_content = 200 <= message["status"] < 300
-        if is_content and self._is_forbidden_page(headers):
+        if is_success(message["status"]) and self._is_forbidden_page(headers):
             raise IsAPage
         # Someone who has used up their bytes is still told so.
         self._is_metered = self._passage.meter.bytes_left > 0
