@@ -120,3 +120,11 @@ def take_place(page, url):
     page.get_by_role("button", name="I agree to take part").click()
     page.get_by_role("button", name="Start").click()
     page.wait_for_selector("#question")
+
+
+def allow(navlab, study, kind, *targets):
+    """Do what a researcher does on the console's Gateway page."""
+    insert = """INSERT INTO studies_allowance (study_id, kind, target, source, is_allowed, is_decided)
+        SELECT id, ?, ?, 'researcher', TRUE, TRUE FROM studies_study WHERE name = ?"""
+    for target in targets:
+        navlab.sql(insert, kind, target, study)

@@ -12,8 +12,9 @@ from studysite.delivery.proxy.seat.chromium import seat_flags, trust_flag
 from studysite.delivery.proxy.seat.ticket import fetch_ticket
 from studysite.design.addresses import START_URL
 from tests.e2e.browser.chromium import Tab, relay_for
-from tests.e2e.browser.framed import allow, join
+from tests.e2e.browser.framed import join
 from tests.support.needs import need
+from tests.support.remote import allow
 from tests.support.sites import SITE_AUTHORITY, trust_sites
 
 LOOPBACK = ("127.0.0.1", "localhost", "*.localhost", "::ffff:7f00:1")

@@ -127,11 +127,3 @@ def join(navlab, page, link):
     tab = FramedTab(page, navlab)
     tab.settle()
     return tab
-
-
-def allow(navlab, study, kind, *targets):
-    """Do what a researcher does on the console's Gateway page."""
-    insert = """INSERT INTO studies_allowance (study_id, kind, target, source, is_allowed, is_decided)
-        SELECT id, ?, ?, 'researcher', TRUE, TRUE FROM studies_study WHERE name = ?"""
-    for target in targets:
-        navlab.sql(insert, kind, target, study)
