@@ -30,10 +30,11 @@ class Rules:
     sign_in: SignIn | None = None  # for a site behind basic auth
     published_hosts: tuple[str, ...] | None = None  # by a public link, no other host may be at a private address
     aliases: Mapping[str, Sequence[str]] = field(default_factory=dict, compare=False)  # of the renamed links' targets
+    awaits_crawl: bool = False  # The site's crawl has not ended, so those aliases are still to come.
 
     @classmethod
     def of(cls, design: Design, cell: Cell) -> "Rules":
-        """Return the rules of one of the design's cells."""
+        """Return the rules of one of the design's cells. To serve real pages under them, use `site_rules`."""
         return cls(design, design.sites[cell.site], design.treatments[cell.treatment])
 
     @property

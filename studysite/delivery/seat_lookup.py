@@ -1,14 +1,14 @@
 """Finding in the database whose a token is at this moment, and which rules bind them."""
 
+import math
 import time
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from analysis.cell import Cell
 from crawler.web.sign_in import SignIn
-from studysite.browsing.aliases import with_aliases
 from studysite.browsing.policy import Rules
+from studysite.browsing.site_rules import site_rules
 from studysite.delivery.batching import Batcher
 from studysite.delivery.interfaces import VisitorLookup
 from studysite.delivery.visitors import SeatMemory, Visitor
@@ -26,25 +26,28 @@ class _Answer(NamedTuple):
     fresh_until: float  # by time.monotonic()
 
 
-@lru_cache(maxsize=2000)
-def _rules(
-    version: int,
-    cell: Cell,
-    stand_in: str,
-    sign_in: SignIn | None,
-    published_hosts: tuple[str, ...] | None,
-    period: int | None = None,
-) -> Rules:
-    """Return the cell's rules. In a rehearsal, `stand_in` is the home page of the site that is browsed instead.
+class _Setting(NamedTuple):
+    """All that a seat's rules depend on."""
 
-    `period` is only part of the cache's key.
-    """
-    rules = Rules.of(Version.objects.get(pk=version).design, cell)
-    if not stand_in:
-        return with_aliases(replace(rules, sign_in=sign_in, published_hosts=published_hosts))
-    site = Site(home=stand_in).model_copy(update={"search": Search(urls=(r"^/search\b",))})
-    design = rules.design.model_copy(update={"sites": {cell.site: site}})
-    return Rules(design, site, rules.treatment)
+    version: int
+    cell: Cell
+    stand_in: str  # in a rehearsal, the home page of the site that is browsed instead
+    sign_in: SignIn | None
+    published_hosts: tuple[str, ...] | None
+
+
+class _KeptRules(NamedTuple):
+    rules: Rules
+    fresh_until: float  # by time.monotonic()
+
+
+def _make_rules(setting: _Setting) -> Rules:
+    design = Version.objects.get(pk=setting.version).design
+    treatment = design.treatments[setting.cell.treatment]
+    if not setting.stand_in:
+        return site_rules(design, setting.cell.site, treatment, setting.sign_in, setting.published_hosts)
+    site = Site(home=setting.stand_in).model_copy(update={"search": Search(urls=(r"^/search\b",))})
+    return Rules(design.model_copy(update={"sites": {setting.cell.site: site}}), site, treatment)
 
 
 @lru_cache(maxsize=100)
@@ -62,6 +65,7 @@ class SeatLookup(VisitorLookup):
         self._memories: dict[int, SeatMemory] = {}  # by the seat's id
         self._latest: dict[str, _Answer] = {}  # by token
         self._public_seats: set[int] = set()
+        self._rules: dict[_Setting, _KeptRules] = {}
 
     async def visitor(self, token: str, may_be_stale: bool = False) -> Visitor | None:
         """Return the token's visitor, or None if it is no seat's.
@@ -91,8 +95,16 @@ class SeatLookup(VisitorLookup):
         if state.version and state.study:
             access = _access(state.study, state.seat in self._public_seats, int(time.monotonic()))
             cell = Cell(state.site, state.treatment)
-            key = (state.version, cell, state.stand_in, access.sign_ins.get(cell.site), access.private_hosts)
-            rules = _rules(*key)
-            if rules.site.crawl and rules.changes.renames and not rules.aliases:  # The crawl may have ended since.
-                rules = _rules(*key, period=int(time.monotonic() / _CRAWL_CHECK_SECONDS))
+            sign_in = access.sign_ins.get(cell.site)
+            rules = self._rules_in(_Setting(state.version, cell, state.stand_in, sign_in, access.private_hosts))
         return Visitor(state, rules, self._memories.setdefault(state.seat, SeatMemory()))
+
+    def _rules_in(self, setting: _Setting) -> Rules:
+        """Rules are made once, unless they await a crawl, which may end while the server runs."""
+        now = time.monotonic()
+        kept = self._rules.get(setting)
+        if kept is None or kept.fresh_until <= now:
+            rules = _make_rules(setting)
+            kept = _KeptRules(rules, now + _CRAWL_CHECK_SECONDS if rules.awaits_crawl else math.inf)
+            self._rules[setting] = kept
+        return kept.rules

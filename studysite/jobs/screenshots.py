@@ -14,8 +14,7 @@ from analysis.screenshots import LinkBox, PageKey, Screenshot
 from crawler import environment
 from crawler.web.browser.programs import NoBrowser, find_chromium
 from crawler.web.urls import resolve_page, split
-from studysite.browsing.aliases import with_aliases
-from studysite.browsing.policy import Rules
+from studysite.browsing.site_rules import site_rules
 from studysite.design.schema import Design
 from studysite.design.treatments import Treatment
 from studysite.studies.models import Study
@@ -125,10 +124,9 @@ def take_screenshots(study: Study, cohort: str, keys: Collection[PageKey]) -> No
     for key in due:
         urls[Cell(key.site, key.treatment)].append(key.page)
     rules = {
-        cell: Rules(design, design.sites[cell.site], _treatment(design, cell.treatment), passwords.get(cell.site))
+        cell: site_rules(design, cell.site, _treatment(design, cell.treatment), passwords.get(cell.site))
         for cell in urls
     }
-    rules = {cell: with_aliases(own) for cell, own in rules.items()}
     try:
         pictured = asyncio.run(picture_pages(rules, urls))
     except NoBrowser:

@@ -8,7 +8,6 @@ from itertools import chain, zip_longest
 from analysis.words import counted
 from crawler.errors import UserError
 from crawler.web.urls import resolve_page
-from studysite.browsing.aliases import with_aliases
 from studysite.browsing.policy import Rules
 from studysite.design.treatments import AddedLink, Treatment
 from studysite.preflight.answers import answer_pages
@@ -92,7 +91,7 @@ def check_alterations(study: Study) -> Iterator[Finding]:
     for name, site in design.websites.items():
         with site_pages(site) as known:
             for treatment, arm in design.treatments.items():
-                rules = with_aliases(rules_under(study, name, arm))
+                rules = rules_under(study, name, arm)
                 if arm.add and (links := [link for link in arm.add.links if link.site == name]):
                     yield from _check_added(name, treatment, rules, links, delay_for(known))
                 if rules.changes:

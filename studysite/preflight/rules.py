@@ -1,6 +1,7 @@
 """The rules under which a site is loaded when no participant is there."""
 
 from studysite.browsing.policy import Rules
+from studysite.browsing.site_rules import site_rules
 from studysite.design.treatments import Treatment
 from studysite.studies.models import Study
 from studysite.studies.site_passwords import sign_ins
@@ -8,8 +9,7 @@ from studysite.studies.site_passwords import sign_ins
 
 def rules_under(study: Study, site: str, treatment: Treatment) -> Rules:
     """Return the rules of one of the study's sites under this treatment, with any password that the site needs."""
-    design = study.design
-    return Rules(design, design.sites[site], treatment, sign_ins(study.pk).get(site))
+    return site_rules(study.design, site, treatment, sign_ins(study.pk).get(site))
 
 
 def plain_rules(study: Study, site: str) -> Rules:

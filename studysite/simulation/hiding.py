@@ -8,7 +8,7 @@ from crawler.markup import Markup
 from crawler.regions import REGIONS
 from crawler.store import State
 from crawler.web.media import HTML, XHTML
-from studysite.browsing.policy import Rules
+from studysite.browsing.site_rules import site_rules
 from studysite.design.treatments import Treatment
 from studysite.preflight.fetched import Fetched, read_markup
 from studysite.preflight.loading import delay_for, load_pages, needs_browser
@@ -33,7 +33,7 @@ def load_site(study: Study, name: str, known: SitePages) -> dict[str, Fetched]:
     if known.crawl.spec.snapshot and not needs_browser(known):
         site = site.model_copy(update={"frozen": True})
         design = design.model_copy(update={"sites": design.sites | {name: site}})
-    rules = Rules(design, site, Treatment(browse="site"), sign_ins(study.pk).get(name))
+    rules = site_rules(design, name, Treatment(browse="site"), sign_ins(study.pk).get(name))
 
     def load(urls: list[str]) -> dict[str, Fetched]:
         return load_pages(rules, urls, known, 0 if site.frozen else delay_for(known))

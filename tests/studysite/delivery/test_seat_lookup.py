@@ -19,11 +19,11 @@ def test_a_rename_reaches_the_redirects_of_a_crawl_that_ends_while_the_server_ru
     design["treatments"]["site"]["change"] = {"rename": [{"site": "a", "target": "/fee", "text": "New"}]}
     study = load_study(json.dumps(design)).study
     token = start_preview(study, study.design.cells[0], moment()).token
-    seat_lookup._rules.cache_clear()  # Another test's version had the same key.
+    lookup = seat_lookup.SeatLookup()
 
     def renamed_at(seconds):
         monkeypatch.setattr(seat_lookup, "time", SimpleNamespace(monotonic=lambda: seconds))
-        orders = seat_lookup.SeatLookup()._look_up([token])[token].rules.changes.orders
+        orders = lookup._look_up([token])[token].rules.changes.orders
         return [link["target"].removeprefix(site.url) for link in json.loads(orders)["renames"]]
 
     assert renamed_at(0) == ["/fee"]
