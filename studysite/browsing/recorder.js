@@ -4,14 +4,13 @@
 // scripts.py supplies the parts. `makeAdditions` and `applyChanges` come only with a treatment that needs them.
 (parts) => {
   const { makeStorage, makeOutbox, makeFrames, makeCover, makeStarts, watchPresses, makeAdditions } = parts;
-  const { links, isSearchBox, watchAnswers, challengeSelector, applyChanges } = parts;
+  const { links, isSearchBox, watchLookups, challengeSelector, applyChanges } = parts;
   const MAX_URL = 4000;
   const MAX_TEXT = 300;
   const MAX_TITLE_CHANGES = 5;
   const PARSING_WAIT_MS = 3000;
   const ROUTE_TITLE_WAIT_MS = 150;
   const ROUTE_DRAWING_WAIT_MS = 200;
-  const TYPING_PAUSE_MS = 1000;
   const CLICK_TO_ROUTE_MS = 500;
   const CLICK_TO_LEAVING_MS = 1000;
   const CLICKABLE = "a[href], area[href], button, input[type=submit]";
@@ -48,7 +47,7 @@
   const frames = makeFrames(tools, outbox, facts);
   let cover = null;
   let showAdditions = null;
-  let searchAnswers = null;
+  let lookups = null;
 
   // What this page has reported.
   let tab = null;
@@ -56,7 +55,6 @@
   let heldEvent = null;
   let lastEventAt = 0;
   let hasMovedUnseen = false;
-  let lookup = null;
 
   // The title of the view, and how far it may still change.
   let title = "";
@@ -255,26 +253,9 @@
 
   // Searching
 
-  // A search that answers inside the page changes no address, so only its box can tell what was asked.
-  function rememberLookup(event) {
-    const box = event.composedPath()[0];
-    if (!event.isTrusted || !isSearchBox(box)) return;
-    const typed = { query: box.value.trim().slice(0, MAX_TEXT), url: pageUrl() };
-    lookup = typed;
-    searchAnswers.watch(box);
-    noteLookupAfterPause();
-  }
-
-  function noteLookupAfterPause() {
-    const typed = lookup;
-    later(() => {
-      if (typed && lookup === typed && searchAnswers.hasAnswered()) noteLookup();
-    }, TYPING_PAUSE_MS);
-  }
-
   function noteLookup() {
-    if (lookup?.query && searchAnswers.hasAnswered()) note("lookup", lookup);
-    lookup = null;
+    const lookup = lookups.take();
+    if (lookup) note("lookup", { ...lookup, query: lookup.query.slice(0, MAX_TEXT) });
     release();
   }
 
@@ -309,8 +290,7 @@
     }
     addEventListener("click", rememberClickIfItLeads, true);
     addEventListener("submit", rememberClick, true);
-    searchAnswers = watchAnswers(noteLookupAfterPause);
-    addEventListener("input", rememberLookup, true);
+    lookups = watchLookups({ later, pageUrl, isSearchBox }, noteLookup);
     watchPresses(tools, links, notePress);
   }
 

@@ -53,7 +53,7 @@ def recorder(adds: bool = False, changes: bool = False) -> str:
         "makeCover": _function_in("cover.js"),
         "makeStarts": _function_in("starts.js"),
         "watchPresses": _function_in("presses.js"),
-        "watchAnswers": _function_in("search_answers.js"),
+        "watchLookups": _function_in("search_answers.js"),
         "links": LINK_READER,
         "isSearchBox": IS_SEARCH_BOX,
         "challengeSelector": json.dumps(challenges.SELECTOR),

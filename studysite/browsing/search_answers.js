@@ -1,17 +1,33 @@
-// Tells whether a page has done anything with what was typed into its search box. Until it has, nobody has searched.
-// `onAnswer` is called when it first does.
-(onAnswer) => {
+// A search that answers inside the page changes no address, so only its box can tell what was asked: a lookup.
+// Until the page has done something with what was typed, nobody has searched.
+// `onPause` is called when the typing of a lookup pauses. `take` gives the lookup, once.
+({ later, pageUrl, isSearchBox }, onPause) => {
+  const TYPING_PAUSE_MS = 1000;
   const ANY_CHANGE = { childList: true, characterData: true, attributes: true, subtree: true };
   const BUTTON = "button, [role=button], input:is([type=submit], [type=button], [type=image])";
   const observer = new MutationObserver(onChanges);
   let box = null;
   let hasAnswered = false;
+  let lookup = null;
+
+  function take() {
+    const taken = lookup?.query && hasAnswered ? lookup : null;
+    lookup = null;
+    return taken;
+  }
+
+  function awaitPause() {
+    const typed = lookup;
+    later(() => {
+      if (typed && lookup === typed && hasAnswered) onPause();
+    }, TYPING_PAUSE_MS);
+  }
 
   function answer() {
     if (!box || hasAnswered) return;
     hasAnswered = true;
     observer.disconnect();
-    onAnswer();
+    awaitPause();
   }
 
   function onChanges(changes) {
@@ -24,6 +40,14 @@
     // In a shadow tree, the results may appear where no observer sees them.
     if (box.getRootNode() === document) observer.observe(document, ANY_CHANGE);
     else answer();
+  }
+
+  function onInput(event) {
+    const typedIn = event.composedPath()[0];
+    if (!event.isTrusted || !isSearchBox(typedIn)) return;
+    lookup = { query: typedIn.value.trim(), url: pageUrl() };
+    watch(typedIn);
+    awaitPause();
   }
 
   function onKey(event) {
@@ -46,5 +70,6 @@
   addEventListener("blur", onBlur);
   addEventListener("submit", answer, true);
   addEventListener("focusout", () => observer.disconnect(), true);
-  return { watch, hasAnswered: () => hasAnswered };
+  addEventListener("input", onInput, true);
+  return { take };
 };
