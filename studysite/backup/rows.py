@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +15,10 @@ from django.db.models import BooleanField, CharField, Model, TextField
 
 from studysite.crawls.models import Survey
 from studysite.runtime.database import is_behind
+from studysite.runtime.plain_rows import MAX_BATCH_ROWS, insert
 from studysite.studies.models import Submission
 
 FILE = "file"
-_BATCH_ROWS = 2000
 _STORED_AS_READ = (BooleanField, CharField, TextField)  # by exact class, since a subclass may convert its values
 
 
@@ -59,26 +58,19 @@ def copy_rows(source: str, target: str) -> None:
 
 
 def _copy_table(model: type[Model], source: str, database: BaseDatabaseWrapper) -> None:
-    """This writes plain SQL, since saving a model would stamp it with the present time."""
-    fields = model._meta.concrete_fields
-    table = database.ops.quote_name(model._meta.db_table)
-    columns = ", ".join(database.ops.quote_name(str(field.column)) for field in fields)
-    placeholders = ", ".join("%s" for _ in fields)
-    insert = f"INSERT INTO {table} ({columns}) VALUES ({placeholders})"
-
     if connections[source].vendor == database.vendor:
-        rows = _stored_rows(f"SELECT {columns} FROM {table}", source)
+        rows = _stored_rows(model, source)
     else:
         rows = _converted_rows(model, source, database)
-    with database.cursor() as cursor:
-        while batch := list(islice(rows, _BATCH_ROWS)):
-            cursor.executemany(insert, batch)
+    insert(database, model._meta.concrete_fields, rows)
 
 
-def _stored_rows(query: str, source: str) -> Iterator[Sequence[Any]]:
-    """Yield a query's rows as they are stored, which is how a database of the same kind stores them too."""
+def _stored_rows(model: type[Model], source: str) -> Iterator[Sequence[Any]]:
+    """Yield the model's rows as they are stored, which is how a database of the same kind stores them too."""
+    quoted = connections[source].ops.quote_name
+    columns = ", ".join(quoted(str(field.column)) for field in model._meta.concrete_fields)
     with connections[source].cursor() as cursor:
-        cursor.execute(query)
+        cursor.execute(f"SELECT {columns} FROM {quoted(model._meta.db_table)}")
         yield from cursor
 
 
@@ -87,7 +79,7 @@ def _converted_rows(model: type[Model], source: str, database: BaseDatabaseWrapp
     fields = model._meta.concrete_fields
     converted = [(place, field) for place, field in enumerate(fields) if type(field) not in _STORED_AS_READ]
     rows = model._base_manager.using(source).values_list(*(field.attname for field in fields))
-    for values in map(list, rows.iterator(_BATCH_ROWS)):
+    for values in map(list, rows.iterator(MAX_BATCH_ROWS)):
         for place, field in converted:
             values[place] = field.get_db_prep_save(values[place], database)
         yield values
