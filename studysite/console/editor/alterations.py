@@ -59,8 +59,12 @@ def _form(editor: Editor, kind: str, data: QueryDict | None) -> PartForm:
 def _append(editor: Editor, treatment: str, kind: str, form: PartForm) -> bool:
     """Write the form as a new member of its list. If that is a mistake, say so in the form and return False."""
     steps = ALTERATIONS[kind].steps
-    index = len(altered(part(editor.data, "treatments", treatment), ALTERATIONS[kind]))
+    earlier = altered(part(editor.data, "treatments", treatment), ALTERATIONS[kind])
+    index = len(earlier)
     member = {entry.name: entry.stored(form.cleaned_data[entry.name]) for entry in form.entries}
+    if {name: value for name, value in member.items() if value is not None} in earlier:
+        form.show_error(None, f"The treatment has this {ALTERATIONS[kind].noun} already.")
+        return False
     editor.append(("treatments", treatment, *steps), member)
     own = [
         problem._replace(place=(*problem.place[:2], *problem.place[5:]))

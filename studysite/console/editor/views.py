@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -77,8 +78,14 @@ def _submit(
     request: HttpRequest, study: Study, editor: Editor, form: PartForm, kind: str, key: Any
 ) -> HttpResponseBase | None:
     """Save the form, and lead back to it if there is more to do in it. If it is refused, return None, with reasons."""
+    is_appended = key is None and kind in NOUNS and kind not in NAMED
     key = _write(editor, form, kind, key)
     action = ChangeForm(request.POST).text("action")
+    if is_appended and _repeats_another(editor, kind):
+        messages.info(request, f"The study has this {NOUNS[kind]} already, so it was not added again.")
+        if action == "another":
+            return redirect("console:edit", study.name, kind)
+        return redirect("console:design", study.name)
     advice = ""
     try:
         if kind == "sites":
@@ -98,6 +105,17 @@ def _submit(
         return redirect("console:edit", study.name, kind) if action == "another" else onwards
     places = [place for place, other in enumerate(keys_of(editor.data, kind)) if other == key]
     return redirect("console:edit", study.name, kind, *places)
+
+
+def _repeats_another(editor: Editor, kind: str) -> bool:
+    """Return whether the last part of this kind differs from an earlier one in nothing but its id.
+
+    That is a saved form to which the browser went Back. It keeps what was typed, but its page is new to `once`, and
+    proposes the next id.
+    """
+    written = [member.value for member in members(editor.data, kind) if isinstance(member.value, dict)]
+    *earlier, last = [value | {"id": None} for value in written]
+    return last in earlier
 
 
 def _write(editor: Editor, form: PartForm, kind: str, key: Any) -> Any:

@@ -69,3 +69,12 @@ def test_changes_follow_their_site_when_it_is_renamed_or_removed(client):
     post(client, f"{DESIGN}sites/0/arrange", action="remove", confirmed="yes")
     assert not treatment().change.rename
     assert treatment().change.hide
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fields", [RENAME, {"action": "hide", "site": "a", "selector": ".carousel"}])
+def test_a_form_that_was_saved_adds_nothing_from_a_later_page(client, fields):
+    post(client, **fields)
+    saved = find_study("study").source
+    assert "already." in text_of(post(client, **fields))
+    assert find_study("study").source == saved

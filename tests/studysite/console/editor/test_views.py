@@ -172,3 +172,24 @@ def test_a_corrected_key_offers_to_regrade_the_pilots(lab):
     client = signed_in()
     answer = send(client, client.get("/console/studies/study/design/questions/0"), **{"answers-a-correct": "wrong"})
     assert answer.request["PATH_INFO"].endswith("regrade") and "1 stored answer differently" in answer.text
+
+
+@pytest.mark.slow
+def test_back_and_then_save_adds_a_part_once(db):
+    load_study(study_source(questions=1))
+    client = signed_in()
+    typed = {
+        "questions": {"text": "Who?", "answers-a-correct": "Me"},
+        "questionnaire": {"id": "why", "text": "Why?"},
+    }
+
+    def save(kind, **changes):
+        return send(client, client.get(f"/console/studies/study/design/{kind}/"), **typed[kind] | changes)
+
+    for kind in typed:
+        assert texts(save(kind), ".message") == ["Saved."]
+        saved = find_study("study").source
+        assert "already, so it was not added again" in texts(save(kind), ".message")[0]
+        assert find_study("study").source == saved
+    save("questions", text="Who else?")
+    assert [question.id for question in find_study("study").design.questions] == ["q1", "q2", "q3"]
