@@ -4,10 +4,11 @@ import secrets
 import socket
 import webbrowser
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Thread
 
+from analysis.progress import Progress
 from studysite.demo.building import build, open_web
 from studysite.runtime.terminal import note, progress, say
 from studysite.server.ports import Addresses
@@ -18,7 +19,7 @@ _USUAL_PORT = 8000
 
 
 @contextmanager
-def _step(label: str) -> Iterator[Callable[[int, int], None]]:
+def _step(label: str) -> Iterator[Progress]:
     note(f"{label}…")
     with progress("") as show:
         yield show

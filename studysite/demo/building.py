@@ -2,12 +2,13 @@
 
 import json
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from analysis.progress import Steps
 from analysis.words import joined
 from crawler import store
 from crawler.child import crawl_in_child
@@ -34,7 +35,6 @@ PARTICIPANTS = 134
 FOLLOW_UP = "demo-follow-up"
 FOLLOW_UP_PARTICIPANTS = 60
 _FIRST_PORT = 8601
-Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 
 
 def _free_sockets() -> Iterator[socket.socket]:
@@ -111,18 +111,18 @@ def study_source(web: DemoWeb) -> str:
     return editor.source
 
 
-def _simulate(study: Study, participants: int, progress: Progress) -> None:
+def _simulate(study: Study, participants: int, step: Steps) -> None:
     done = study.participants.filter(cohort=Cohort.SIMULATED, stage=Stage.DONE, session__stand_in="")
     if done.count() < participants:
-        with progress(f"Simulating {participants} participants in {study.name}") as show:
+        with step(f"Simulating {participants} participants in {study.name}") as show:
             simulate(study, participants, on_progress=show, outside_crawls=["demo-forum"])
 
 
-def _report(study: Study, progress: Progress) -> None:
+def _report(study: Study, step: Steps) -> None:
     subject = Download(study.name, Cohort.SIMULATED.value, "html")
     if current_result(subject, data_stamp(study, Cohort.SIMULATED)) is not None:
         return
-    with progress(f"Measuring the sites and writing the report of {study.name}"):
+    with step(f"Measuring the sites and writing the report of {study.name}"):
         # Imported here so that a second start, which skips this step, does not wait for the analysis.
         from studysite.jobs.downloads import make
 
@@ -140,32 +140,32 @@ def _make_follow_up(study: Study) -> None:
 
 
 @scent_by_words()
-def _build_card_sort(progress: Progress) -> None:
+def _build_card_sort(step: Steps) -> None:
     if not Study.objects.filter(name=CARD_SORT).exists():
         load_study(card_sort_source())
     study = find_study(CARD_SORT)
-    _simulate(study, SORTERS, progress)
-    _report(study, progress)
+    _simulate(study, SORTERS, step)
+    _report(study, step)
 
 
-def build(web: DemoWeb, progress: Progress) -> None:
-    """Crawl the sites, then simulate and report on each of the studies. `progress` wraps each slow step."""
-    with progress("Crawling the demo's sites") as show, ThreadPoolExecutor(2) as pool:
+def build(web: DemoWeb, step: Steps) -> None:
+    """Crawl the sites, then simulate and report on each of the studies. Whatever is slow is a `step`."""
+    with step("Crawling the demo's sites") as show, ThreadPoolExecutor(2) as pool:
         homes = [web.homes[name] for name in web.sites]
         for done, _ in enumerate(pool.map(_crawl, web.sites, homes), 1):
             show(done, len(web.sites))
     if not Study.objects.filter(name=STUDY).exists():
         load_study(study_source(web))
     study = find_study(STUDY)
-    _simulate(study, PARTICIPANTS, progress)
-    _report(study, progress)
+    _simulate(study, PARTICIPANTS, step)
+    _report(study, step)
     if not Study.objects.filter(name=FOLLOW_UP).exists():
-        with progress("Learning which links to add to the worst site"):
+        with step("Learning which links to add to the worst site"):
             _make_follow_up(study)
-    _simulate(find_study(FOLLOW_UP), FOLLOW_UP_PARTICIPANTS, progress)
-    _report(find_study(FOLLOW_UP), progress)
-    _build_card_sort(progress)
+    _simulate(find_study(FOLLOW_UP), FOLLOW_UP_PARTICIPANTS, step)
+    _report(find_study(FOLLOW_UP), step)
+    _build_card_sort(step)
     if not Study.objects.filter(name=TREE_TEST).exists():
         load_study(tree_test_study(web))
-    _simulate(find_study(TREE_TEST), TREE_TEST_PARTICIPANTS, progress)
-    _report(find_study(TREE_TEST), progress)
+    _simulate(find_study(TREE_TEST), TREE_TEST_PARTICIPANTS, step)
+    _report(find_study(TREE_TEST), step)

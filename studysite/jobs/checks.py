@@ -4,11 +4,10 @@ from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from analysis.progress import no_progress
+from analysis.progress import Progress, no_progress
 from studysite.jobs.kinds import PageCheck, Preflight, Watch
 from studysite.jobs.leases import Lease
 from studysite.jobs.results import Output
-from studysite.preflight.findings import OnProgress
 from studysite.preflight.rechecking import check_live_sites
 from studysite.preflight.whole import whole_preflight
 from studysite.studies.lifecycle import find_study
@@ -24,11 +23,11 @@ def preflight(lease: Lease, subject: Preflight) -> Output:
     findings: list[dict[str, str]] = []
 
     @contextmanager
-    def progress(step: str) -> Iterator[OnProgress]:
-        lease.report({"step": step, "done": len(findings)})
+    def step(label: str) -> Iterator[Progress]:
+        lease.report({"step": label, "done": len(findings)})
         yield no_progress  # Pages are counted inside an event loop, where Django cannot write.
 
-    for finding in whole_preflight(study, is_lab_only, progress):
+    for finding in whole_preflight(study, is_lab_only, step):
         findings.append(finding.in_words() | {"picture": b64encode(finding.picture).decode()})
     return Output({"version": study.version_id, "findings": findings})
 

@@ -1,11 +1,6 @@
 """What the preflight reports."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from typing import NamedTuple
-
-OnProgress = Callable[[int, int], None]  # is told how many are done, and of how many
-Progress = Callable[[str], AbstractContextManager[OnProgress]]
 
 
 class Finding(NamedTuple):

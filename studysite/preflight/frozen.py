@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 
+from analysis.progress import Steps
 from analysis.words import counted, noun
 from crawler.crawl import Crawl
 from crawler.errors import UserError
@@ -11,7 +12,7 @@ from crawler.snapshot.wording import lack_sentences
 from studysite.browsing.policy import Rules
 from studysite.crawls.storage import fetch_with_snapshot
 from studysite.preflight.browser.sight import BUILDING_BLOCKS, Sight
-from studysite.preflight.findings import Finding, Progress
+from studysite.preflight.findings import Finding
 from studysite.preflight.rules import plain_rules
 from studysite.preflight.ways import pages_on_the_way
 from studysite.studies.kept import KeptResources, key_of
@@ -61,7 +62,7 @@ def _lost_parts(sight: Sight, rules: Rules, not_kept: set[str]) -> list[str]:
 
 
 def _check_scripts(
-    study: Study, name: str, unrendered: dict[str, int], resources: KeptResources, progress: Progress
+    study: Study, name: str, unrendered: dict[str, int], resources: KeptResources, step: Steps
 ) -> Iterator[Finding]:
     """Run the scripts that the crawl did not, so that the study keeps what they fetch."""
     # Imported here, since Playwright takes long to load.
@@ -70,7 +71,7 @@ def _check_scripts(
     rules = plain_rules(study, name)
     urls = _pages_to_load(study, name, unrendered)
     try:
-        with progress(f"Running the scripts of {name}") as on_progress:
+        with step(f"Running the scripts of {name}") as on_progress:
             sights = asyncio.run(load_frozen(rules, urls, on_progress))
     except UserError as error:
         yield Finding("note", name, f"It is not known whether its scripts need files that the snapshot lacks. {error}")
@@ -100,7 +101,7 @@ def _check_kept(name: str, resources: KeptResources) -> Iterator[Finding]:
         yield Finding("ok", name, "So far, no page has asked for a resource that the snapshot lacks.")
 
 
-def check_snapshots(study: Study, progress: Progress) -> Iterator[Finding]:
+def check_snapshots(study: Study, step: Steps) -> Iterator[Finding]:
     """Yield findings on each frozen site. Pages whose scripts its crawl did not run are loaded in a browser."""
     for name, site in study.design.sites.items():
         if not site.frozen or not site.crawl:
@@ -117,5 +118,5 @@ def check_snapshots(study: Study, progress: Progress) -> Iterator[Finding]:
             continue
         resources = KeptResources(study.name, site.crawl)
         if unrendered:
-            yield from _check_scripts(study, name, unrendered, resources, progress)
+            yield from _check_scripts(study, name, unrendered, resources, step)
         yield from _check_kept(name, resources)

@@ -5,10 +5,11 @@ import json
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from analysis.progress import Progress, no_progress
 from crawler.errors import UserError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e]")  # The last two reverse the order of letters.
@@ -58,20 +59,21 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress(label: str) -> Iterator[Progress]:
     """Yields a function that takes the work done and the work known.
 
     Draws only on a terminal, and not within another's work, since the two would write over each other.
     """
     if not sys.stderr.isatty() or _drawing.locked():
-        yield lambda done, total: None
+        yield no_progress
         return
     # Imported here for the same reason as in `print_table`.
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bars
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with _drawing, Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+    with _drawing, Bars(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 

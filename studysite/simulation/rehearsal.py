@@ -11,6 +11,7 @@ from functools import partial
 
 from django.db import InterfaceError, OperationalError, connection, transaction
 
+from analysis.progress import Progress
 from crawler.errors import UserError
 from crawler.web.urls import origin_of
 from studysite.delivery.proxy.seat.ticket import fetch_ticket
@@ -129,7 +130,7 @@ async def _play(
         return seats
 
 
-def rehearse(study: Study, cast: Cast, server: str, on_progress: Callable[[int, int], None]) -> Rehearsal:
+def rehearse(study: Study, cast: Cast, server: str, on_progress: Progress) -> Rehearsal:
     """Run the scripted cast through the server, and return how it went. It replaces the simulated participants."""
     _check(cast)
     if cast.is_remote:

@@ -2,11 +2,11 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 
 from analysis.cell import Cell
-from analysis.progress import no_progress
+from analysis.progress import Progress, no_progress
 from crawler.crawl import Crawl
 from crawler.errors import UserError
 from studysite.browsing.policy import Rules
@@ -29,7 +29,7 @@ def simulate(
     study: Study,
     participants: int,
     seed: int | None = None,
-    on_progress: Callable[[int, int], None] = no_progress,
+    on_progress: Progress = no_progress,
     outside_crawls: Sequence[str] = (),
 ) -> int:
     """Replace the study's simulated cohort with one of this size, and return the size of the one that it replaced.

@@ -4,6 +4,7 @@ import asyncio
 
 from django.db import connection
 
+from analysis.progress import Progress
 from crawler.web.browser.guarded import guarded_browser
 from studysite.browsing.policy import Rules
 from studysite.preflight.browser.differences import Comparison, differences
@@ -12,7 +13,6 @@ from studysite.preflight.browser.looking import look
 from studysite.preflight.browser.sight import Sight
 from studysite.preflight.browser.through_gateway import Guest, gateway_way, guest_of
 from studysite.preflight.browser.way import Way
-from studysite.preflight.findings import OnProgress
 from studysite.studies.allowances import note_resources
 from studysite.studies.models import Study
 
@@ -49,7 +49,7 @@ async def _compare(url: str, first: Sight, direct: Way, gateway: Way, rules: Rul
 
 
 async def compare_pages(
-    study: Study, rules: Rules, urls: list[str], delay: float, on_progress: OnProgress
+    study: Study, rules: Rules, urls: list[str], delay: float, on_progress: Progress
 ) -> list[Comparison]:
     """Compare each of these pages of one site, with `delay` seconds between loads. Raises NoBrowser.
 
