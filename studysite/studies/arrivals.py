@@ -271,12 +271,6 @@ def own_arrival(study: Study, cell: Cell | None, now: Moment) -> Arrival:
     return arrival
 
 
-def own_seat(study: Study, cell: Cell, now: Moment) -> Seat:
-    """A remote seat that can only browse, whose pilot participant is on the first question of this cell."""
-    arrival = own_arrival(study, cell, now)
-    return arrival.seats.create(token=secrets.token_hex(20), code=arrival.code)
-
-
 def _preview_link(study: Study) -> Link:
     if link := Link.objects.filter(session__study=study, is_preview=True).first():
         return link

@@ -60,12 +60,6 @@ def label_for(study: Study, url: str, block: int = 1) -> Label:
     return study.labels.get_or_create(name=name, defaults={"origin": origin, "block": block})[0]
 
 
-def address_of(study: Study, url: str, block: int = 1) -> str:
-    """Return the address at which the gateway serves a resolved address of one of the study's sites."""
-    label = label_for(study, url, block)
-    return label_url(label.name, gateway_url()) + url.removeprefix(label.origin)
-
-
 def _homes(design: Design) -> Iterable[str]:
     return [site.home for site in design.sites.values() if site.home]
 
