@@ -1,10 +1,10 @@
-"""The report's words for treatments, wrong turns and partial crawls."""
+"""The report's words for participants, treatments, corrections, wrong turns and partial crawls."""
 
 from collections.abc import Iterable
 
 from analysis.names import Names
 from analysis.plan import Plan, RenamePlan, TreatmentPlan
-from analysis.words import joined
+from analysis.words import counted, joined
 
 _MAX_CHANGES_NAMED = 10
 WRONG_TURN = (
@@ -33,6 +33,16 @@ def treatment_words(treatment: TreatmentPlan) -> str:
         hidden = (f"“{element.selector}” on {element.site}" for element in treatment.hides)
         words += f", with the elements that match {joined(hidden, most=_MAX_CHANGES_NAMED)} hidden"
     return words
+
+
+def participant_words(count: int, plan: Plan) -> str:
+    """Return so many participants in words, which name their cohort unless they are real."""
+    return counted(count, "participant" if plan.cohort == "real" else f"{plan.cohort} participant")
+
+
+def correction_note(plan: Plan) -> str:
+    """Return the note under a table of secondary tests, which says how its p-values are adjusted."""
+    return f"Adjusted by {plan.correction.title()}’s method within this table."
 
 
 def partial_crawls(plan: Plan, sites: Iterable[str], names: Names) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from analysis.report.blocks import Block, Chart, Column, Points, Section, Text, or_else, table
 from analysis.report.charts import change_chart
+from analysis.report.naming import correction_note
 from analysis.report.outcome_words import words_for
 from analysis.results import Results, against
 from analysis.results.against import Runs
@@ -97,7 +98,7 @@ def section(results: Results) -> Section:
     if results.earlier is None:
         return Section(TITLE)
     both = against.runs(results.data, results.earlier)
-    adjusted = f"Adjusted by {results.data.plan.correction.title()}’s method within this table."
+    adjusted = correction_note(results.data.plan)
     completion = against.completion_changes(both)
     times = against.time_changes(both)
     times = times.assign(**{name: np.exp(times[name].astype(float)) for name in ("then", "now", "diff", "low", "high")})

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from analysis.report.blocks import Block, Points, Section, Text
 from analysis.report.cautions import cautions
-from analysis.report.naming import sentences
+from analysis.report.naming import participant_words, sentences
 from analysis.report.problem_words import first_fix
 from analysis.report.score_grid import score_grid
 from analysis.report.verdict import grounds, verdict, where
@@ -77,8 +77,7 @@ def _scorecard(results: Results) -> Iterator[Block]:
     tags = {question.id: "not scored" for question in plan.questions if not question.scored}
     if split := findings.follow_up_split(plan):
         tags = dict.fromkeys(split.held_out, "held out")
-    kind = "participant" if plan.cohort == "real" else f"{plan.cohort} participant"
-    note = f"From {counted(len(results.data.analysed), kind)}."
+    note = f"From {participant_words(len(results.data.analysed), plan)}."
     if plan.within:
         note += f" Each tried every {joined(plan.within)}, on different questions."
     if not card.columns[0].treatment:

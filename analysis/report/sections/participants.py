@@ -7,6 +7,7 @@ import pandas as pd
 from analysis.dataset import Dataset
 from analysis.report.blocks import Block, Column, Section, Text, table
 from analysis.report.cautions import drop_out_words
+from analysis.report.naming import participant_words
 from analysis.report.rounding import number_text
 from analysis.report.sections.questionnaire import item_tables
 from analysis.results import Results, participants
@@ -41,8 +42,7 @@ def _where(sample: pd.DataFrame) -> str:
 
 def _description(data: Dataset) -> str:
     sample = data.analysed
-    kind = "participant" if data.plan.cohort == "real" else f"{data.plan.cohort} participant"
-    text = f"{counted(len(sample), kind)} took part {_where(sample)}{_dates(sample)}."
+    text = f"{participant_words(len(sample), data.plan)} took part {_where(sample)}{_dates(sample)}."
     if not data.plan.has_only_sorts:
         text += (
             f" The median participant spent {number_text(sample['minutes'].median(), '.1f')} minutes on the scored "

@@ -78,7 +78,8 @@ def _question(
     results: Results, question: QuestionPlan, tried: pd.DataFrame, cells: pd.DataFrame, tests: list[TreeTest]
 ) -> Section:
     title = results.names.questions[question.id]
-    blocks: list[Block] = [Text(text, "quote") for text in list(question.texts.values())[:1] if text != title]
+    text = next(iter(question.texts.values()), title)
+    blocks: list[Block] = [] if text == title else [Text(text, "quote")]
     blocks.append(_cell_results(results, question.id, cells))
     if problems := problems_of(question.id, results.problems, results.names):
         blocks.append(Points("", problems))

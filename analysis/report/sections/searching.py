@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.report.blocks import Block, Column, Section, Table, or_else, table
-from analysis.report.naming import partial_crawls, sentences
+from analysis.report.naming import correction_note, partial_crawls, sentences
 from analysis.results import Results, searching
 
 _TESTS = "treatment measure test a b diff p p_adjusted"
@@ -13,8 +13,7 @@ _SHARES = {"share": Column("Share of questions", ".0%"), "sd": Column("SD", ".0%
 
 
 def _tests_table(title: str, tests: pd.DataFrame, results: Results) -> Table:
-    note = f"Adjusted by {results.data.plan.correction.title()}’s method within this table."
-    return table(title, tests, _TESTS, _SHARES, note, is_folded=True)
+    return table(title, tests, _TESTS, _SHARES, correction_note(results.data.plan), is_folded=True)
 
 
 def _use_of_search(results: Results) -> Iterator[Block]:

@@ -41,9 +41,10 @@ def tests_title(comparison: Comparison) -> str:
 
 def tests_table(title: str, tests: pd.DataFrame, outcome: Outcome | None = None, note: str = "") -> Table:
     """Return a table of these rows of a comparison's `contrasts`. For time, it also has the ratio of the times."""
-    names = ["a", "b", "diff", "low", "high", "t", "df", "p", "p_adjusted", "hedges_g"]
+    names = ["a", "b"]
     if (tests["test"] == "paired").any():
-        names[2:2] = ["test", "n", "left_out"]
+        names += ["test", "n", "left_out"]
+    names += ["diff", "low", "high", "t", "df", "p", "p_adjusted", "hedges_g"]
     if outcome == TIME:
         tests = tests.assign(ratio=np.exp(tests["diff"]))
         names.append("ratio")
