@@ -83,6 +83,6 @@ def _print_grid(title: str, grid: pd.DataFrame, counts: list[str], outcome: str)
     for row in records(grid):
         area = "too few cases"
         if f"{outcome}_auc" in row:
-            area = "{:.2f} ({:.2f} to {:.2f})".format(*(row[f"{outcome}_{part}"] for part in ("auc", "low", "high")))
+            area = f"{row[f'{outcome}_auc']:.2f} ({row[f'{outcome}_low']:.2f} to {row[f'{outcome}_high']:.2f})"
         rows.append([f"{row['threshold']:g}", f"{row['decay']:g}", *(f"{row[name]:,}" for name in counts), area])
     print_table(title, ["Threshold", "Decay", *map(str.capitalize, counts), "AUC (95% interval)"], rows)

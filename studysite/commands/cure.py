@@ -31,6 +31,7 @@ def run(options: Namespace) -> None:
     proposals = [_proposal(argument, problems) for argument in options.problems]
     with progress("Making the study"):
         made = try_cures(find_study(options.study), data.plan.cohort, options.name, proposals)
-    for _, _, cure in proposals:
+    for proposal in proposals:
+        cure = proposal.cure
         say(f"“{cure.was}” becomes “{cure.text}”." if cure.was else f"{cure.page} gets a link, “{cure.text}”.")
     say(f"Made the study {made.study.name}. {made.advice}")

@@ -21,7 +21,7 @@ def run(options: Namespace) -> None:
     if (options.study and not options.accept) or (options.group and not options.study):
         raise UserError("--study goes with --accept, and --group with --study.")
     if environment.shared_storage() and re.fullmatch(NAME_PATTERN, options.source):
-        import_with_database("stored.accepting").fetch_if_crawl(options.source)
+        import_with_database("stored.crawls").fetch_snapshot(options.source)
     if options.accept:
         import_with_database("stored.accepting").accept(options)
         return

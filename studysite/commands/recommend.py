@@ -7,6 +7,7 @@ from analysis.recommend.evaluation import evaluate
 from analysis.recommend.favourites import read_favourites
 from analysis.records import records
 from analysis.tables.safecsv import write_frame
+from crawler.errors import UserError
 from studysite.runtime.terminal import print_json, print_table, progress, say
 
 _WELL_ATTESTED = 100  # links between an item's fans, as in the thesis
@@ -15,6 +16,8 @@ _SHOWN_AT_EACH_END = 5
 
 def run(options: Namespace) -> None:
     """Evaluate the recommenders on the given files, and print how well each does."""
+    if options.homophily and not options.contacts:
+        raise UserError("--homophily needs --contacts.")
     with progress("Evaluating"):
         data = read_favourites(options.favorites, options.contacts, options.content)
         result = evaluate(data, options.withheld, options.top, options.seed, options.strong_share)

@@ -18,15 +18,16 @@ def run(options: Namespace) -> None:
     if options.brief and (options.against or options.parts):
         raise UserError("--against and --parts belong to the full report, so leave out --brief.")
     data = read_dataset(options.source, options.cohort)
-    if not names_a_folder(options.source):
-        import_with_database("stored.results").note_doubtful_grades(options.source, data.plan.cohort)
+    stored = None if names_a_folder(options.source) else import_with_database("stored.results")
+    if stored:
+        stored.note_doubtful_grades(options.source, data.plan.cohort)
     earlier = None
     if options.against:
         earlier = read_dataset(options.against, None, preferred=data.plan.cohort)
     with progress("Measuring the paths"):
         results = analyse(data, earlier)
-    if not names_a_folder(options.source):
-        import_with_database("stored.results").add_screenshots(options.source, results)
+    if stored:
+        stored.add_screenshots(options.source, results)
     save_report(lambda: write_up(results, options.brief), options.output, options.parts)
     people = counted(len(data.analysed), f"{data.plan.cohort} participant")
     say(f"Wrote the report on {people} to {options.output}.")

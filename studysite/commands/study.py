@@ -10,7 +10,7 @@ from studysite.design.checks import doubts
 from studysite.design.loading import Document, parse, read_source
 from studysite.design.schema import Design
 from studysite.runtime.terminal import note, print_table, progress, say
-from studysite.studies.lifecycle import find_study, load_study
+from studysite.studies.lifecycle import find_study, load_study, removal_note
 from studysite.studies.pages import crawl_warnings
 from studysite.studies.regrading import outdated_outcomes, preview_regrade, regrade
 
@@ -41,7 +41,7 @@ def _load(file: Path, source: str, design: Design) -> None:
     study, dropped = load_study(source)
     say(f"Loaded the study {design.name}: {_size(design)}.")
     if dropped:
-        note(f"Removed {counted(dropped, 'simulated participant')} of the earlier design.")
+        note(removal_note(dropped))
     if outdated := outdated_outcomes(study, design):
         note(
             f"These keys would grade {counted(len(outdated), 'stored answer')} differently. "

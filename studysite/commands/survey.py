@@ -25,6 +25,7 @@ def run(options: Namespace) -> None:
     for path in options.output:
         if path.suffix.lower() not in SUFFIXES:
             raise UserError(f"{path.name} must end in one of {', '.join(SUFFIXES)}.")
+        path.parent.mkdir(parents=True, exist_ok=True)
     sites = read_sites(options.file)
     check_storage()
     limits = {name: getattr(options, name) for name in _LIMITS if getattr(options, name) is not None}

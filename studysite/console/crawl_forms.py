@@ -7,9 +7,9 @@ from typing import Any
 from django import forms
 
 from crawler.errors import UserError
-from crawler.folders import NAME_PATTERN, NAME_RULE
-from crawler.spec import MAX_PAGES, CrawlSpec, parse_start
+from crawler.spec import MAX_PAGES, CrawlSpec
 from crawler.web.urls import split
+from studysite.console.fields import hosts_field, hosts_in, name_field, typed_start
 from studysite.crawls.storage import all_crawl_names
 from studysite.jobs.crawls import name_for_another_run
 
@@ -40,43 +40,12 @@ def in_form_words(message: str) -> str:
     return _OPTION.sub(label, message)
 
 
-def with_dashes(typed: str) -> str:
-    """Return a name as it was typed, but with a dash in place of the spaces between its words."""
-    return "-".join(typed.split())
-
-
-class _NameField(forms.RegexField):
-    def to_python(self, value: Any) -> str:
-        return with_dashes(super().to_python(value) or "")
-
-
-def name_field(help_text: str, required: bool = True) -> forms.RegexField:
-    """Return a field for the name of a crawl, a survey or a study."""
-    errors = {"invalid": f"Use {NAME_RULE}."}
-    return _NameField(rf"\A{NAME_PATTERN}\Z", required=required, help_text=help_text, error_messages=errors)
-
-
 def _free_name_for(url: str) -> str:
     """Return a name that no crawl has, made from the host of this address."""
     words = re.findall(r"[a-z0-9][a-z0-9.]*", split(url).host.removeprefix("www."))
     name = "-".join(words)[:_MAX_HOST_IN_NAME] or "site"
     is_taken = name in map(str.lower, all_crawl_names())
     return name_for_another_run(name) if is_taken else name
-
-
-def hosts_field() -> forms.CharField:
-    """Return a field for a site's other hosts. `hosts_in` reads its text."""
-    return forms.CharField(
-        label="Other hosts of the site",
-        required=False,
-        widget=forms.Textarea({"rows": 2}),
-        help_text="One a line, such as *.example.org.",
-    )
-
-
-def hosts_in(text: str) -> list[str]:
-    """Return the hosts in a text, where lines, spaces or commas separate them."""
-    return text.replace(",", " ").split()
 
 
 class LimitsForm(forms.Form):
@@ -197,10 +166,7 @@ class CrawlForm(LimitsForm):
 
     def clean_url(self) -> str:
         """Return the home page's whole address. A user name and password in it become the credentials."""
-        try:
-            url, self.credentials = parse_start(self.cleaned_data["url"])
-        except UserError:
-            raise forms.ValidationError("Give a web address, such as https://www.example.org/.") from None
+        url, self.credentials = typed_start(self.cleaned_data["url"])
         return url
 
     def clean_name(self) -> str:

@@ -19,6 +19,7 @@ from studysite.questions.fields import StorableTextField
 from studysite.questions.typed.grading import is_correct
 from studysite.studies import regrading, wrong_answers
 from studysite.studies.drafts import revision
+from studysite.studies.lifecycle import removal_note
 from studysite.studies.models import Cohort, Study
 from studysite.studies.wrong_answers import WrongAnswer
 
@@ -89,7 +90,7 @@ def _decide(request: HttpRequest, study: Study, cohort: str) -> HttpResponseBase
         wrong_answers.keep_wrong(answer)
         return redirect(f"{request.get_full_path()}#answer-{answer.trials[0]}")
     if dropped := wrong_answers.accept(study, answer):
-        messages.warning(request, f"Removed {counted(dropped, 'simulated participant')} of the earlier design.")
+        messages.warning(request, removal_note(dropped))
     return redirect("console:regrade", study.name)
 
 

@@ -10,11 +10,11 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
-from analysis.words import counted
 from crawler.errors import UserError
-from crawler.spec import CrawlSpec, parse_start
+from crawler.spec import CrawlSpec
 from studysite.console.access import researchers
 from studysite.console.crawl_labels import open_graph, state_of
+from studysite.console.fields import typed_start
 from studysite.console.files import csv_download, download
 from studysite.console.forms import chosen_action, valid_input
 from studysite.console.identity_picture import picture_of
@@ -25,7 +25,7 @@ from studysite.jobs.kinds import AddressIdentities, CrawlIdentities, Subject
 from studysite.jobs.queue import find_job, submit
 from studysite.jobs.results import find_result
 from studysite.studies.borders import add_to_group, group_of, sites_at, why_crawl_cannot_grow
-from studysite.studies.lifecycle import find_study
+from studysite.studies.lifecycle import find_study, removal_note
 from studysite.studies.models import Study
 
 _ACTIONS = ("read", "follow", "crawl", "group")
@@ -43,10 +43,7 @@ class AddressForm(forms.Form):
 
     def clean_url(self) -> str:
         """Return the whole address. It is stored with the job, so it may hold no password."""
-        try:
-            start = parse_start(self.cleaned_data["url"])
-        except UserError:
-            raise forms.ValidationError("Give a web address, such as https://www.example.org/.") from None
+        start = typed_start(self.cleaned_data["url"])
         if start.credentials:
             raise forms.ValidationError(
                 "For an account, give the address of its page. "
@@ -178,7 +175,7 @@ def _add_to_group(request: HttpRequest, subject: Subject) -> None:
     dropped = add_to_group(study, result.content["url"], host, group)
     messages.success(request, f"Added {host} to the host group “{group}” of the study {study.name}.")
     if dropped:
-        messages.warning(request, f"Removed {counted(dropped, 'simulated participant')} of the earlier design.")
+        messages.warning(request, removal_note(dropped))
 
 
 def _download(file: str, found: dict[str, Any]) -> HttpResponseBase:

@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 
 from crawler.errors import UserError
 from studysite.console.access import researchers
-from studysite.console.crawl_forms import with_dashes
 from studysite.console.editor.from_crawl import fill_first_website
+from studysite.console.fields import with_dashes
 from studysite.console.files import on_disk
 from studysite.console.forms import valid_input
 from studysite.crawls.storage import all_crawl_names

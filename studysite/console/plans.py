@@ -4,12 +4,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from crawler.errors import UserError
 from studysite.console.access import researchers, study_named
-from studysite.console.files import REPORT_POLICY
+from studysite.console.files import REPORT_POLICY, download
 from studysite.console.forms import wants_to_save
 from studysite.console.link_back import with_link_back
 from studysite.console.power_form import PowerForm
@@ -41,14 +40,13 @@ def show(request: HttpRequest, name: str, number: int, suffix: str) -> HttpRespo
     if suffix not in ("html", "md"):
         raise UserError("A plan is saved as html or md.")
     document = document_of(get_object_or_404(study_named(name).registrations, pk=number))
+    file_name = f"{document.name}.{suffix}"
     if suffix == "md":
-        response = HttpResponse(document.markdown(), "text/markdown; charset=utf-8")
+        response = download(file_name, document.markdown(), "text/markdown; charset=utf-8")
     elif wants_to_save(request):
-        response = HttpResponse(document.html())
+        response = download(file_name, document.html(), "text/html; charset=utf-8")
     else:
         back = reverse("console:power", args=[name])
         response = HttpResponse(with_link_back(document.html().encode(), back, f"Back to {name}"))
-    if suffix == "md" or wants_to_save(request):
-        response["Content-Disposition"] = content_disposition_header(True, f"{document.name}.{suffix}") or ""
     response["Content-Security-Policy"] = REPORT_POLICY
     return response

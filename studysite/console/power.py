@@ -1,9 +1,11 @@
 """How many people a study needs between subjects and within them, and what they would cost."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from analysis import sizing_words
 from analysis.stats.sizing import Sized
@@ -12,6 +14,9 @@ from studysite.console.access import researchers, study_named
 from studysite.console.power_form import PowerForm
 from studysite.design.schema import Design
 from studysite.exports import sizes
+
+if TYPE_CHECKING:
+    from studysite.exports.follow_up import FollowUp
 
 _CURVE_STEPS = 24
 
@@ -65,3 +70,9 @@ def sample_size(request: HttpRequest, name: str) -> HttpResponseBase:
         except UserError as error:
             form.add_error(None, str(error))
     return render(request, "console/power.html", context)
+
+
+def on_to_sample_size(request: HttpRequest, made: "FollowUp") -> HttpResponseBase:
+    """Say that a follow-up study was made, and lead on to its sample size for the effect that it should find."""
+    messages.success(request, f"Made the follow-up study. {made.advice}")
+    return redirect(reverse("console:power", args=[made.study.name], query={"effect": made.plan.effect}))

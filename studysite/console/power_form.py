@@ -5,9 +5,9 @@ from django import forms
 from analysis import sizing_words
 from analysis.stats.power import MAX_BLOCKS, USUAL_POWER
 from analysis.stats.sizing import Aim, Spread
-from studysite.console.access import study_named
 from studysite.design.schema import Design
 from studysite.exports import sizes
+from studysite.studies.lifecycle import find_study
 from studysite.studies.models import Cohort, Participant, Study
 
 _TARGETS = ("width", "per_cell", "difference", "effect")  # The first that is filled in counts.
@@ -129,4 +129,4 @@ def _spread(pilot: str, design: Design) -> Spread:
     from studysite.exports.tables import dataset
 
     name, _, cohort = pilot.partition("/")
-    return spread(dataset(study_named(name), cohort, only_for_scores=True), design.outcome)
+    return spread(dataset(find_study(name), cohort, only_for_scores=True), design.outcome)

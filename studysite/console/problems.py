@@ -3,15 +3,15 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase, QueryDict
-from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.shortcuts import render
 
 from crawler.errors import UserError
 from studysite.console.access import check_cohort, researchers, study_named
-from studysite.console.crawl_forms import name_field
+from studysite.console.fields import name_field
+from studysite.console.forms import form_data
 from studysite.console.job_results import result_of
+from studysite.console.power import on_to_sample_size
 from studysite.exports.stamps import data_stamp
 from studysite.jobs.kinds import Problems
 from studysite.jobs.results import find_result
@@ -39,9 +39,9 @@ class CuresForm(forms.Form):
         chosen = self.fields["chosen"]
         assert isinstance(chosen, forms.MultipleChoiceField)
         chosen.choices = {key: key for key in self.proposals}
-        for key, (_, _, (_, _, text, _)) in self.proposals.items():
+        for key, proposal in self.proposals.items():
             self.fields[key] = forms.CharField(
-                label="The link’s words", initial=text, max_length=_MAX_TEXT, required=False
+                label="The link’s words", initial=proposal["cure"]["text"], max_length=_MAX_TEXT, required=False
             )
 
     @property
@@ -63,15 +63,15 @@ def _make_follow_up(request: HttpRequest, study: Study, cohort: str, form: Cures
 
     proposals = []
     for key in form.cleaned_data["chosen"]:
-        site, question, cure = form.proposals[key]
-        proposals.append(Proposal(site, question, Cure(*cure)._replace(text=form.cleaned_data[key])))
+        proposed = form.proposals[key]
+        cure = Cure(**proposed["cure"])._replace(text=form.cleaned_data[key])
+        proposals.append(Proposal(proposed["site"], proposed["question"], cure))
     try:
         made = try_cures(study, cohort, form.cleaned_data["name"], proposals)
     except UserError as error:
         form.add_error("name" if isinstance(error, NameRefused) else None, str(error))
         return None
-    messages.success(request, f"Made the follow-up study. {made.advice}")
-    return redirect(reverse("console:power", args=[made.study.name], query={"effect": made.plan.effect}))
+    return on_to_sample_size(request, made)
 
 
 @researchers
@@ -80,7 +80,7 @@ def index(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
     study = study_named(name)
     check_cohort(cohort)
     subject = Problems(name, cohort)
-    sent = request.POST if request.method == "POST" else None
+    sent = form_data(request)
     # A form is read against the problems that it was sent from, however old they are.
     result = find_result(subject) if sent else None
     result = result or result_of(request, subject, data_stamp(study, cohort), "Looking for problems")

@@ -9,11 +9,10 @@ from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from crawler.errors import UserError
-from crawler.spec import parse_start
 from studysite.console.access import researchers
-from studysite.console.crawl_forms import hosts_field, hosts_in, in_form_words, name_field
+from studysite.console.crawl_forms import in_form_words
 from studysite.console.crawl_labels import open_graph
+from studysite.console.fields import hosts_field, hosts_in, name_field, typed_start
 from studysite.console.forms import form_data
 from studysite.console.job_results import result_of, stored_file
 from studysite.console.uploads import upload_page
@@ -51,11 +50,8 @@ class ImportForm(forms.Form):
     def clean_home(self) -> str:
         """Return the address as it was typed, or an empty text."""
         home: str = self.cleaned_data["home"]
-        try:
-            if home and parse_start(home).credentials:
-                raise forms.ValidationError("An import needs no password. Give the address without it.")
-        except UserError:
-            raise forms.ValidationError("Give a web address, such as https://www.example.org/.") from None
+        if home and typed_start(home).credentials:
+            raise forms.ValidationError("An import needs no password. Give the address without it.")
         return home
 
     def clean_domains(self) -> list[str]:

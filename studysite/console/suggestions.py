@@ -3,18 +3,17 @@
 from typing import Any, NamedTuple
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase, QueryDict
-from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.shortcuts import render
 from django.utils.text import slugify
 
 from crawler.errors import UserError
 from studysite.console.access import check_cohort, researchers, study_named
-from studysite.console.crawl_forms import name_field
 from studysite.console.crawl_labels import open_graph, state_of
+from studysite.console.fields import name_field
 from studysite.console.forms import valid_input
 from studysite.console.job_results import result_of
+from studysite.console.power import on_to_sample_size
 from studysite.exports.stamps import data_stamp
 from studysite.jobs.kinds import Shortcuts, Suggestions
 from studysite.jobs.models import Result
@@ -106,8 +105,7 @@ def _make_follow_up(request: HttpRequest, study: Study, cohort: str, form: Follo
     except UserError as error:
         form.add_error("method", str(error))
         return None
-    messages.success(request, f"Made the follow-up study. {made.advice}")
-    return redirect(reverse("console:power", args=[made.study.name], query={"effect": made.plan.effect}))
+    return on_to_sample_size(request, made)
 
 
 def _site_sections(study: Study, result: Result, refused: FollowUpForm | None) -> list[_SiteSection]:

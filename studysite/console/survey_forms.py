@@ -9,7 +9,8 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 
 from analysis.survey.sitelist import MAX_SITES, ListedSite, merged, read_sites
-from studysite.console.crawl_forms import LimitsForm, name_field
+from studysite.console.crawl_forms import LimitsForm
+from studysite.console.fields import name_field
 from studysite.console.files import on_disk
 from studysite.console.forms import as_field_error
 from studysite.crawls.models import Survey

@@ -39,7 +39,7 @@ from studysite.console import (
     uploads,
     visits,
 )
-from studysite.console.editor import alterations, importing, outline, trees
+from studysite.console.editor import alterations, importing, outline, study_file, trees
 from studysite.console.editor import sorts as sort_editor
 from studysite.console.editor import views as editor
 
@@ -73,7 +73,7 @@ urlpatterns = [
     path(f"{_STUDY}plans/write", plans.write, name="write-plan"),
     path(f"{_STUDY}plans/<int:number>.<suffix>", plans.show, name="plan"),
     path(f"{_STUDY}design/", outline.outline, name="design"),
-    path(f"{_STUDY}design/file", editor.study_file, name="study-file"),
+    path(f"{_STUDY}design/file", study_file.edit, name="study-file"),
     path(f"{_STUDY}design/import", importing.import_questions, name="import"),
     path(f"{_STUDY}design/regrade", grading.regrade, name="regrade"),
     path(f"{_STUDY}design/sort/", sort_editor.edit, name="edit-sort"),

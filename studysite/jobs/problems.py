@@ -33,7 +33,7 @@ def _for_page(ranked: Ranked, names: Names) -> dict[str, Any]:
         "of": problem.of,
         "change": capitalised(problem_words.change(problem)),
         "tried": capitalised(problem_words.link_change(problem)),
-        "proposal": proposal,
+        "proposal": proposal and proposal._asdict() | {"cure": proposal.cure._asdict()},
     }
 
 

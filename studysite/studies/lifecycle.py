@@ -21,6 +21,11 @@ class Loaded(NamedTuple):
     simulated_removed: int = 0  # participants of the earlier design
 
 
+def removal_note(simulated_removed: int) -> str:
+    """Return the sentence that tells a researcher how many simulated participants a change of design removed."""
+    return f"Removed {counted(simulated_removed, 'simulated participant')} of the earlier design."
+
+
 def find_study(name: str, or_draft: bool = False) -> Study:
     """The study of this name. Raises UserError if there is none, or if it is only a draft and not `or_draft`."""
     study = Study.objects.select_related("version").filter(name=name).first()

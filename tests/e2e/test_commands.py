@@ -23,6 +23,7 @@ def test_help_lists_the_products_commands_from_a_checkout_too(navlab):
         (["study", "load", "none.yaml"], "No such file"),
         (["report", "none", "-o", "a.html"], "no study named none"),
         (["power", "--sites", 1, "--treatments", 1, "--effect", 1], "two or more cells"),
+        (["recommend", "evaluate", "--favorites", "a.csv", "--homophily", "b.csv"], "needs --contacts"),
         (["user", "add", "rita"], "No password"),
         (["frobnicate"], "invalid choice"),
     ],

@@ -2,22 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from analysis.words import counted
 from crawler.errors import UserError
 from crawler.identities.borders import SAME_OWNER
 from crawler.spec import parse_start
 from studysite.commands import crawl as crawl_command
 from studysite.commands.arguments.crawl import add_arguments as add_crawl_arguments
-from studysite.crawls.storage import all_crawl_names, fetch_with_snapshot, open_crawl
+from studysite.crawls.storage import all_crawl_names, open_crawl
 from studysite.runtime.terminal import note, print_json, say
 from studysite.studies.borders import add_to_group, why_crawl_cannot_grow
-from studysite.studies.lifecycle import find_study
-
-
-def fetch_if_crawl(source: str) -> None:
-    """Copy the crawl of this name, if there is one, from the shared storage to this machine."""
-    if source in all_crawl_names():
-        fetch_with_snapshot(source)
+from studysite.studies.lifecycle import find_study, removal_note
 
 
 def accept(options: Namespace) -> None:
@@ -42,7 +35,7 @@ def _add_to_study(options: Namespace) -> None:
         say(f"Added {options.accept} to the host group “{group}” of the study {options.study}.")
     note("If you keep the study in a file, add the host to its `host_groups` too, or loading that will undo this.")
     if dropped:
-        note(f"Removed {counted(dropped, 'simulated participant')} of the earlier design.")
+        note(removal_note(dropped))
 
 
 def _add_to_crawl(options: Namespace) -> None:

@@ -13,5 +13,6 @@ def fetch_crawls(names: Container[str | None]) -> None:
 
 
 def fetch_snapshot(name: str) -> None:
-    """Copy this crawl from the shared storage to this machine, with its snapshot."""
-    fetch_with_snapshot(name)
+    """Copy the crawl of this name, if there is one, from the shared storage to this machine, with its snapshot."""
+    if name in all_crawl_names():
+        fetch_with_snapshot(name)

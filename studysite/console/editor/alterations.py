@@ -71,8 +71,7 @@ def _append(editor: Editor, treatment: str, kind: str, form: PartForm) -> bool:
         for problem in problems_in(editor.source)
         if problem.place[1:2] == (treatment,) and tuple(map(fold, problem.place[2:5])) == (*steps, str(index))
     ]
-    for fault in about(own, form.entries, "treatments", treatment):
-        form.show_error(fault.field, fault.text)
+    form.show_faults(about(own, form.entries, "treatments", treatment))
     return not own
 
 

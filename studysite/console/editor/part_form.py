@@ -1,6 +1,6 @@
 """The form that edits one part of a study: its settings, or one site, treatment, question or item."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django import forms
@@ -8,6 +8,7 @@ from django.core.exceptions import NON_FIELD_ERRORS
 
 from crawler.folders import NAME_PATTERN, NAME_RULE
 from studysite.console.editor.entries import Entry
+from studysite.console.editor.problems import Fault
 from studysite.design.editing import Editor, part
 from studysite.questions.findings import Place
 
@@ -64,6 +65,11 @@ class PartForm(forms.Form):
         if name and not self.errors:
             self.fields[name].widget.attrs["autofocus"] = True  # It may be far down the page.
         self.errors.setdefault(name or NON_FIELD_ERRORS, self.error_class()).append(message)
+
+    def show_faults(self, faults: Iterable[Fault]) -> None:
+        """Show each of the study file's mistakes beside the field that mends it."""
+        for fault in faults:
+            self.show_error(fault.field, fault.text)
 
     @property
     def groups(self) -> dict[str, list[forms.BoundField]]:

@@ -12,6 +12,7 @@ from studysite.console.editor.problems import reasons
 from studysite.design.editing import Editor
 from studysite.design.loading import check_new
 from studysite.studies.drafts import problems_in, save_draft
+from studysite.studies.lifecycle import removal_note
 from studysite.studies.models import Study
 from studysite.studies.regrading import outdated_outcomes
 
@@ -24,7 +25,7 @@ def save(request: HttpRequest, study: Study, source: str, said: str = "") -> Htt
     check_new(source, stored=study.source)
     dropped = save_draft(study, source, ChangeForm(request.POST).text("revision"))
     if dropped:
-        messages.warning(request, f"Removed {counted(dropped, 'simulated participant')} of the earlier design.")
+        messages.warning(request, removal_note(dropped))
     if problems_in(source):
         messages.warning(request, f"{said} Kept as a draft, since the design cannot be used yet.".strip())
         return redirect("console:design", study.name)

@@ -106,8 +106,7 @@ def edit(request: HttpRequest, name: str, place: int | None = None) -> HttpRespo
         if response := _submit(request, study, editor, question, form):
             return response
     elif question and not form.is_bound:
-        for fault in about(problems_in(study.source), form.entries, "questions", question.key):
-            form.show_error(fault.field, fault.text)
+        form.show_faults(about(problems_in(study.source), form.entries, "questions", question.key))
     context = {
         "study": study,
         "form": form,
@@ -131,6 +130,5 @@ def _submit(
     key = question.key if question else len(members(editor.data, "questions")) - 1
     form.write(editor, ("questions", key))
     faults = about(problems_in(editor.source), form.entries, "questions", key)
-    for fault in faults:
-        form.show_error(fault.field, fault.text)
+    form.show_faults(faults)
     return None if faults else save_or_refuse(request, study, editor, form)

@@ -1,4 +1,4 @@
-"""The form for each part of a study, moving and removing parts, and the study file as text."""
+"""The form for each part of a study, and moving and removing parts."""
 
 from typing import Any
 
@@ -9,17 +9,16 @@ from django.views.decorators.http import require_POST
 
 from crawler.errors import UserError
 from studysite.console.access import researchers, study_named
-from studysite.console.editor.forms import ArrangeForm, ChangeForm, StudyFileForm, revision_to_show
+from studysite.console.editor.forms import ArrangeForm, ChangeForm, revision_to_show
 from studysite.console.editor.from_crawl import propose_search_rules, take_home_page
 from studysite.console.editor.part_form import PartForm
 from studysite.console.editor.parts import ENTRIES, NOUNS, first_values, is_tree, ordered_for
-from studysite.console.editor.problems import Fault, about, by_line, reasons
+from studysite.console.editor.problems import Fault, about, by_line
 from studysite.console.editor.saving import save
-from studysite.console.files import download
-from studysite.console.forms import chosen_action, wants_to_save
+from studysite.console.forms import chosen_action
 from studysite.design import references
 from studysite.design.editing import Editor
-from studysite.design.loading import DesignError, Document
+from studysite.design.loading import DesignError
 from studysite.design.questions import is_written_sort
 from studysite.design.references import NAMED, keys_of, members, name_of
 from studysite.studies.drafts import problems_in, revision
@@ -57,7 +56,7 @@ def edit(request: HttpRequest, name: str, kind: str, place: int | None = None) -
         if response := _submit(request, study, editor, form, kind, key):
             return response
     elif not form.is_bound and not is_new:
-        _show(form, about(problems_in(study.source), form.entries, kind, key))
+        form.show_faults(about(problems_in(study.source), form.entries, kind, key))
     noun = NOUNS.get(kind, kind)
     context = {
         "study": study,
@@ -67,11 +66,6 @@ def edit(request: HttpRequest, name: str, kind: str, place: int | None = None) -
         "revision": revision_to_show(request, study),
     }
     return render(request, "console/part.html", context)
-
-
-def _show(form: PartForm, faults: list[Fault]) -> None:
-    for fault in faults:
-        form.show_error(fault.field, fault.text)
 
 
 def _submit(
@@ -96,7 +90,7 @@ def _submit(
         onwards = save(request, study, source, advice)
     except DesignError as refusal:
         faults = about(refusal.problems, form.entries, kind, key)
-        _show(form, faults or [Fault(None, text) for text in by_line(refusal.problems, editor.data)])
+        form.show_faults(faults or [Fault(None, text) for text in by_line(refusal.problems, editor.data)])
         return None
     except UserError as refusal:
         form.add_error(None, str(refusal))
@@ -165,47 +159,3 @@ def arrange(request: HttpRequest, name: str, kind: str, place: int) -> HttpRespo
         "revision": revision(study),
     }
     return render(request, "console/remove_part.html", context)
-
-
-@researchers
-def study_file(request: HttpRequest, name: str) -> HttpResponseBase:
-    """Show the study file as text to edit, save that text, discard its draft, or download it."""
-    study = study_named(name, or_draft=True)
-    if wants_to_save(request):
-        return download(f"{name}.yaml", study.source, "application/yaml; charset=utf-8")
-    form = StudyFileForm(request.POST)
-    if form.text("action"):
-        return _discard_draft(request, study)
-    if request.method == "POST":
-        source = form.text("source") + "\n"
-        try:
-            onwards = save(request, study, source)
-            return redirect("console:study-file", name) if problems_in(source) else onwards
-        except UserError as refusal:
-            faults = reasons(refusal, _data_in(source))
-    else:
-        source = study.source
-        faults = by_line(problems_in(source), _data_in(source))
-    context = {
-        "study": study,
-        "source": source,
-        "faults": faults,
-        "is_refused": request.method == "POST",
-        "revision": revision_to_show(request, study),
-    }
-    return render(request, "console/study_file.html", context)
-
-
-def _discard_draft(request: HttpRequest, study: Study) -> HttpResponseBase:
-    """Go back to the last usable design. A study that never had one has no such action."""
-    chosen_action(request, ["discard"] if study.version else [])
-    assert study.version is not None
-    return save(request, study, study.version.source, "The changes were discarded.")
-
-
-def _data_in(source: str) -> Any:
-    """Return a study file's data, or None if it is not YAML that can be read."""
-    try:
-        return Document(source, is_new=True).data
-    except DesignError:
-        return None

@@ -47,3 +47,13 @@ def test_a_double_click_writes_one_plan(lab, client):
     (written,) = study.registrations.all()
     for suffix in ("html", "md"):
         assert "until 52 participants" in client.get(reverse("console:plan", args=["study", written.pk, suffix])).text
+
+
+def test_another_studys_pilot_leaves_the_times_in_this_studys_zone(lab, client):
+    study = lab(treatments=("web", "site"), time_zone="UTC").study
+    client.post(reverse("console:write-plan", args=["study"]), {"effect": "0.8"})
+    lab(name="other", time_zone="Asia/Tokyo").enrol()
+    written_at = study.registrations.get().created_at
+    response = client.get(f"{PAGE}?pilot=other/real")
+    assert "The real participants of other" in response.text
+    assert f"{written_at:%Y-%m-%d %H:%M}" in response.text
