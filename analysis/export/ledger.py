@@ -8,6 +8,7 @@ import zlib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -87,14 +88,7 @@ def _ordered(table: str, rows: pd.DataFrame) -> pd.DataFrame:
 
 def ledger_of(tables: Mapping[str, pd.DataFrame]) -> Ledger:
     """Return the ledger of the tidy `tables`, whose rows must be in order."""
-    entries = {}
-    for person in tables["participants"].itertuples():
-        labels = {name: plain(getattr(person, name)) for name in _LABELS}
-        entries[person.participant] = Entry(labels=labels, tables={})
-    for trial in tables["trials"][["participant", "question", "outcome"]].itertuples():
-        entries[trial.participant].outcomes[trial.question] = trial.outcome
-    for reply in tables["questionnaire"][["participant", "item"]].itertuples():
-        entries[reply.participant].items.append(reply.item)
+    entries = _entries(tables)
     for table, fixed in _FIXED.items():
         rows = _ordered(table, tables[table])
         checksums = {column: _checksums(rows[column]).to_numpy() for column in (*fixed, *_TEXTS[table])}
@@ -106,6 +100,19 @@ def ledger_of(tables: Mapping[str, pd.DataFrame]) -> Ledger:
                 seconds=[] if seconds is None else seconds[places].tolist(),
             )
     return Ledger(participants=entries)
+
+
+def _entries(tables: Mapping[str, pd.DataFrame]) -> dict[str, Entry]:
+    """Return each participant's entry, with its `tables` left empty."""
+    entries = {}
+    for person in tables["participants"].itertuples():
+        labels = {name: plain(getattr(person, name)) for name in _LABELS}
+        entries[person.participant] = Entry(labels=labels, tables={})
+    for trial in tables["trials"][["participant", "question", "outcome"]].itertuples():
+        entries[trial.participant].outcomes[trial.question] = trial.outcome
+    for reply in tables["questionnaire"][["participant", "item"]].itertuples():
+        entries[reply.participant].items.append(reply.item)
+    return entries
 
 
 def read_ledger(folder: Path) -> Ledger | None:
@@ -122,7 +129,7 @@ def read_ledger(folder: Path) -> Ledger | None:
 def check_against_ledger(sheets: Mapping[str, Sheet], ledger: Ledger, plan: Plan) -> None:
     """Refuse the first difference. The rows of `sheets` are in order, and belong to listed participants."""
     sheets = {table: replace(sheet, advice=f"{sheet.advice} {_ON_PURPOSE}") for table, sheet in sheets.items()}
-    found = ledger_of({table: sheet.rows for table, sheet in sheets.items()}).participants
+    found = _entries({table: sheet.rows for table, sheet in sheets.items()})
     # Someone who is gone from every table was removed on purpose, as after a late withdrawal.
     written = {participant: entry for participant, entry in ledger.participants.items() if participant in found}
     _check_participants(sheets["participants"], written, found)
@@ -130,7 +137,7 @@ def check_against_ledger(sheets: Mapping[str, Sheet], ledger: Ledger, plan: Plan
     _check_replies(sheets["questionnaire"], written, found)
     recorded = [table for table in _FIXED if table != "blocks" or plan.format > 1]
     for table in recorded:
-        _check_count(sheets[table], table, written, found)
+        _check_count(sheets[table], table, written)
     for table in recorded:
         _check_cells(replace(sheets[table], rows=_ordered(table, sheets[table].rows)), table, written, plan)
 
@@ -187,21 +194,18 @@ def _check_replies(sheet: Sheet, written: Mapping[str, Entry], found: Mapping[st
                 sheet.refuse(None, f"the row of {participant} for item {quoted(item)} is missing")
 
 
-def _count(entry: Entry, table: str) -> int:
-    return entry.tables[table].count if table in entry.tables else 0
-
-
-def _check_count(sheet: Sheet, table: str, written: Mapping[str, Entry], found: Mapping[str, Entry]) -> None:
+def _check_count(sheet: Sheet, table: str, written: Mapping[str, Entry]) -> None:
+    counts = Counter(sheet.rows["participant"].tolist())
     for participant, entry in written.items():
-        before = _count(entry, table)
-        now = _count(found[participant], table)
+        before = entry.tables[table].count if table in entry.tables else 0
+        now = counts[participant]
         if now != before:
             line = min(sheet.rows.index[sheet.rows["participant"] == participant], default=None)
             sheet.refuse(line, f"{participant} has {now} of these rows, but {LEDGER_FILE} counts {before}")
 
 
-def _written_checksums(parts: list[Rows], column: str) -> list[int]:
-    return [checksum for part in parts for checksum in part.checksums[column]]
+def _written_checksums(parts: list[Rows], column: str) -> np.ndarray:
+    return np.fromiter(chain.from_iterable(part.checksums[column] for part in parts), int)
 
 
 def _check_cells(sheet: Sheet, table: str, written: Mapping[str, Entry], plan: Plan) -> None:
@@ -217,7 +221,7 @@ def _check_cells(sheet: Sheet, table: str, written: Mapping[str, Entry], plan: P
         before = pd.DataFrame({name: _written_checksums(parts, name) for name in columns}, rows.index)
         times = [value for part in parts for value in part.seconds]
         seconds = pd.Series(times or None, rows.index, dtype=float)
-    except (KeyError, ValueError) as error:
+    except (KeyError, ValueError, OverflowError) as error:
         raise UserError(f"{sheet.path.with_name(LEDGER_FILE)} is damaged: it lacks part of {table}.") from error
     for column in fixed:
         is_changed = _checksums(rows[column]) != before[column]

@@ -1,5 +1,6 @@
 """One table of an export as it was read: typed cells that know their lines."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,11 +10,12 @@ from typing import Any, NoReturn
 import pandas as pd
 
 from analysis.columns import Column, typed_frame
-from analysis.tables import TRUTHS, Row, read_columns
-from analysis.tables.numerals import read_numbers
+from analysis.tables import TRUTHS, Cells, read_by_column
+from analysis.tables.numerals import numbers_in
 from crawler.errors import UserError
 
 _ADVICE = "A spreadsheet may have changed it. Use the files as navlab wrote them, or export the study again."
+_AS_WRITTEN = re.compile(r"\d{4}-\d\d-\d\dT(?!24)\d\d:\d\d:\d\d\.\d{3}Z")
 _MAX_QUOTED = 60
 _MAX_WHOLE_NUMBER = 2**53
 
@@ -77,28 +79,25 @@ def read_sheet(path: Path, columns: Mapping[str, Column], optional: Collection[s
     if not path.is_file():
         raise UserError(f"{path} is missing from the export.")
     required = [name for name in columns if name not in optional]
-    rows = read_columns(path, required, list(optional))
-    cells = {
-        name: _read_column(path, rows, place, name, columns[name]) for place, name in enumerate([*required, *optional])
-    }
-    frame = typed_frame(columns, cells)
-    return Sheet(path, frame.set_axis([row.line for row in rows]))
+    found = read_by_column(path, required, list(optional))
+    values = {name: _read_column(path, cells, name, columns[name]) for name, cells in found.items()}
+    return Sheet(path, typed_frame(columns, values).set_axis(found[required[0]].lines))
 
 
-def _read_column(path: Path, rows: Sequence[Row], place: int, name: str, column: Column) -> list[Any]:
+def _read_column(path: Path, cells: Cells, name: str, column: Column) -> list[Any]:
+    typed: list[Any] = cells.texts
     if column.kind in (int, float):
-        cells: Sequence[Any] = read_numbers(rows, place, f"{path}, column {name}")
-    else:
-        cells = [row.cells[place] for row in rows]
+        typed = numbers_in(cells, f"{path}, column {name}")
     if column.kind in (str, float) and not column.choices:
-        return list(cells)
-    values = []
-    for row, cell in zip(rows, cells, strict=True):
+        return typed
+    values = {}
+    for cell in dict.fromkeys(typed):
         try:
-            values.append(_read_cell(cell, column))
+            values[cell] = _read_cell(cell, column)
         except ValueError as expected:
-            refuse(path, row.line, f"{name} is {quoted(row.cells[place])}, and should be {expected}")
-    return values
+            first = typed.index(cell)
+            refuse(path, cells.lines[first], f"{name} is {quoted(cells.texts[first])}, and should be {expected}")
+    return list(map(values.__getitem__, typed))
 
 
 def _read_cell(cell: Any, column: Column) -> Any:
@@ -130,6 +129,8 @@ def _read_time(cell: str) -> str:
         return ""
     try:
         at = datetime.fromisoformat(cell)
+        if _AS_WRITTEN.fullmatch(cell):
+            return cell
         return time_text(at if at.tzinfo else at.replace(tzinfo=UTC))
     except (ValueError, OverflowError):
         # 01/02/2027 may be in January or in February.

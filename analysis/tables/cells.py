@@ -54,6 +54,14 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
+class Cells(NamedTuple):
+    """The text of a table's column, with the line of each cell in the file, and the separator as in a `Row`."""
+
+    texts: list[str]
+    lines: list[int]
+    separator: str
+
+
 def column_key(name: str) -> str:
     """Return a key by which `Success rate`, `success_rate` and `SUCCESS-RATE` are one column."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())

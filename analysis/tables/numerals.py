@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from analysis.tables import Row, is_missing
+from analysis.tables import Cells, Row, is_missing
 from crawler.errors import UserError
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.I)
+_PLAIN = re.compile(r"-?\d{1,20}(?:\.\d+)?(?:e-\d+)?")  # as programs write it, which leaves no doubt between commas
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -75,13 +76,19 @@ def read_numbers(rows: Sequence[Row], place: int, where: str) -> list[float | No
     """
     if not rows:
         return []
-    cells = [row.cell(place) for row in rows]
+    return numbers_in(Cells([row.cell(place) for row in rows], [row.line for row in rows], rows[0].separator), where)
+
+
+def numbers_in(cells: Cells, where: str) -> list[float | None]:
+    """Return the number in each of a column's cells, as `read_numbers` does."""
+    if cells.separator == "," and all(map(_PLAIN.fullmatch, set(cells.texts) - {""})):
+        return [float(cell) if cell else None for cell in cells.texts]
     numerals: dict[str, _Numeral] = {}  # Most columns repeat a few cells, so each is read only where it first stands.
-    for row, cell in zip(rows, cells, strict=True):
+    for line, cell in zip(cells.lines, cells.texts, strict=True):
         if cell not in numerals:
-            numerals[cell] = _numeral(row.line, cell)
+            numerals[cell] = _numeral(line, cell)
     present = [numeral for numeral in numerals.values() if numeral.text]
-    decimal = _decimal_mark(present, rows[0].separator, where)
+    decimal = _decimal_mark(present, cells.separator, where)
     thousands = re.compile(rf"(?<=\d)[{_OTHER_MARK[decimal]}](?=\d{{3}}(?!\d))")
     numbers: dict[str, float | None] = {}
     for cell, (line, typed) in numerals.items():
@@ -89,4 +96,4 @@ def read_numbers(rows: Sequence[Row], place: int, where: str) -> list[float | No
         if plain and not (_NUMBER.fullmatch(plain) and math.isfinite(float(plain))):
             raise UserError(f"{where}, line {line}: expected a number, found {typed[:60]}.")
         numbers[cell] = float(plain) if plain else None
-    return [numbers[cell] for cell in cells]
+    return [numbers[cell] for cell in cells.texts]

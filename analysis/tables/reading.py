@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
-from analysis.tables.cells import MAX_ROWS_ABOVE_HEADER, HeaderTest, Row, column_key, listed
+from analysis.tables.cells import MAX_ROWS_ABOVE_HEADER, Cells, HeaderTest, Row, column_key, listed
 from analysis.tables.safecsv import unguard
 from analysis.tables.text import text_rows, whole_lines
 from crawler.errors import UserError
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_ROWS_AT_ONCE = 100  # So few are gone before the garbage collector looks at them.
 
 
 def is_spreadsheet(path: Path) -> bool:
@@ -31,8 +32,11 @@ def read_rows(path: Path, is_header: HeaderTest, shown_in: str | None = None) ->
     """
     rows = _sheet_rows(path, is_header, shown_in) if is_spreadsheet(path) else text_rows(path, is_header)
     for line, cells, separator in rows:
-        cells = [cell and unguard(cell.strip()) for cell in cells]
-        if any(cells):
+        cells = list(map(str.strip, cells))
+        text = "".join(cells)
+        if "'" in text:
+            cells = list(map(unguard, cells))
+        if text:
             yield Row(line, cells, separator)
 
 
@@ -131,7 +135,21 @@ def read_columns(
     """Return the rows of `read_table` with only the named columns, in that order. An absent `optional` one is empty."""
     table = read_table(path, names, synonyms)
     places = [table.place(name) for name in [*names, *optional]]
-    picked = []
-    for row in table.rows:
-        picked.append(row._replace(cells=[row.cell(place) for place in places]))
-    return picked
+    return [row._replace(cells=[row.cell(place) for place in places]) for row in table.rows]
+
+
+def read_by_column(path: Path, names: Sequence[str], optional: Sequence[str] = ()) -> dict[str, Cells]:
+    """Return the columns of `read_columns`, by name. It is for long tables, whose repeated cells share one string."""
+    table = read_table(path, names)
+    places = {name: table.place(name) for name in [*names, *optional]}
+    lines: list[int] = []
+    columns = {name: Cells([], lines, table.header.separator) for name in places}
+    known: dict[str, str] = {}
+    while rows := list(islice(table.rows, _ROWS_AT_ONCE)):
+        lines += [row.line for row in rows]
+        by_place = dict(enumerate(zip_longest(*[row.cells for row in rows], fillvalue="")))
+        absent = ("",) * len(rows)
+        for name, place in places.items():
+            texts = absent if place is None else by_place.get(place, absent)
+            columns[name].texts.extend(map(known.setdefault, texts, texts))
+    return columns

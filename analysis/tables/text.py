@@ -77,8 +77,10 @@ def _records(path: Path, lines: Iterable[str], separator: str) -> Iterator[Row]:
     first = 1
     try:
         for cells in reader:
-            own_lines = list(islice(copies, reader.line_num + 1 - first))
-            if len(own_lines) != 1:
+            if reader.line_num == first:
+                next(copies)
+            else:
+                own_lines = list(islice(copies, reader.line_num + 1 - first))
                 cells = next(read(own_lines, strict=True))
             yield Row(first, cells, separator)
             first = reader.line_num + 1

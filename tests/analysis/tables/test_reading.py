@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -6,7 +7,8 @@ import pytest
 import xlwt
 from xlsxwriter import Workbook
 
-from analysis.tables import read_columns, read_table
+from analysis.tables import Cells, read_by_column, read_columns, read_table
+from analysis.tables.numerals import numbers_in
 from crawler.errors import UserError
 from tests.support.needs import ROOT
 
@@ -98,3 +100,24 @@ def test_a_damaged_workbook_is_refused_in_words(workbook, shown_in):
     workbook.write_bytes(workbook.read_bytes()[:700])
     with pytest.raises(UserError, match="cannot be read as a spreadsheet"):
         read_table(workbook, ["g"], shown_in=shown_in)
+
+
+def test_reading_by_column_gives_the_cells_of_reading_by_row(tmp_path):
+    rng = random.Random(7)
+    cells = ["", " a ", "'=1", "it's", '"two\nlines"', "7"]
+    rows = [",".join(rng.choices(cells, k=rng.randint(0, 3))) for _ in range(350)]
+    path = tmp_path / "a.csv"
+    path.write_text("\n".join(["A title", "x,y,z", *rows, "x,y,z", *["short"] * 150]))
+    by_row = read_columns(path, ["z", "x"], ["absent"])
+    for place, column in enumerate(read_by_column(path, ["z", "x"], ["absent"]).values()):
+        assert column.texts == [row.cells[place] for row in by_row]
+        assert column.lines == [row.line for row in by_row]
+
+
+def test_plain_numbers_are_read_alike_beside_a_cell_that_is_not_plain():
+    rng = random.Random(7)
+    plain = ["", "0", "-3", "1.250", "900", "12.5", "1e-05", "007", "123456789012345678"]
+    for _ in range(100):
+        texts = rng.choices(plain, k=3)
+        alone = numbers_in(Cells(texts, [1, 2, 3], ","), "here")
+        assert numbers_in(Cells([*texts, "NA"], [1, 2, 3, 4], ","), "here") == [*alone, None]
