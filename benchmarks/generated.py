@@ -17,6 +17,7 @@ _DEAD_END_SHARE = 0.2  # of the tree's leaves
 _NEAR_SHARE = 0.7
 _NEAR_PAGES = 200
 _FOLDERS = 97
+_LINKS_TO_BROKEN = 3
 _SCRIPTED_SHARE = 0.05
 _SITE_SCRIPT = """
 document.documentElement.classList.add("has-script");
@@ -52,18 +53,24 @@ def site_graph(pages: int, links: int, seed: int = 2006) -> sparse.csr_array:
     return graph
 
 
-def site_folder(pages: int, links: int, seed: int = 2006) -> Path:
-    """Return a folder that holds `site_graph` as HTML files. It is written on first use."""
-    folder = WORK / f"site-{pages}-{links}-{seed}"
+def site_folder(pages: int, links: int, seed: int = 2006, broken: int = 0) -> Path:
+    """Return a folder that holds `site_graph` as HTML files. It is written on first use.
+
+    Its pages also link to so many `broken` targets, each from a few of them.
+    """
+    folder = WORK / (f"site-{pages}-{links}-{seed}" + (f"-{broken}" if broken else ""))
     if (folder / "index.html").exists():
         return folder
     graph = site_graph(pages, links, seed)
     paths = ["index.html", *(f"part{page % _FOLDERS}/page{page}.html" for page in range(1, pages))]
+    paths += [f"part{target % _FOLDERS}/gone{target}.html" for target in range(broken)]
+    gone = np.repeat(np.arange(pages, len(paths)), _LINKS_TO_BROKEN)
+    sources = np.random.default_rng(seed).integers(pages, size=len(gone))
     # The home page is written last, so it marks a finished folder.
     for page in reversed(range(pages)):
         targets = graph.indices[graph.indptr[page] : graph.indptr[page + 1]]
         menu = _anchors(targets[targets < MENU], paths)
-        text = _anchors(targets[targets >= MENU], paths)
+        text = _anchors([*targets[targets >= MENU], *gone[sources == page]], paths)
         file = folder / paths[page]
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(f"<!doctype html><title>Topic {page}</title><nav>{menu}</nav><main>{text}</main>")

@@ -21,6 +21,7 @@ from benchmarks.roles import forum_file
 from crawler.crawl import Crawl
 
 _LINKS_A_PAGE = 15
+_PAGES_A_BROKEN_TARGET = 10
 _QUESTIONS = 10
 _SUBJECTS = ("bins", "parking", "schools", "housing", "libraries", "roads")
 
@@ -74,7 +75,7 @@ def inputs_of(size: Size) -> Iterator[Inputs]:
     port_file = kept / "port"  # It is written last, so it marks finished inputs.
     is_made = port_file.exists()
     ports = [int(port_file.read_text())] if is_made else free_ports(1)
-    site = site_folder(size.pages, _LINKS_A_PAGE * size.pages, seed=1974)
+    site = site_folder(size.pages, _LINKS_A_PAGE * size.pages, seed=1974, broken=size.pages // _PAGES_A_BROKEN_TARGET)
     with nginx(site, ports=ports) as (url,), tempfile.TemporaryDirectory() as scratch:
         if not is_made:
             shutil.rmtree(kept, ignore_errors=True)

@@ -9,11 +9,13 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
+from django.utils import timezone
 
 from studysite.browsing.events import ADDED_LINK_KINDS, FAULT_KINDS, Fault, Kind
 from studysite.runtime.compiled import compiled
 from studysite.studies.clock import COASTS_FOR, log_change
 from studysite.studies.models import Event, Outcome, Participant, Seat, Status, Trial
+from studysite.studies.models.participants import UNFINISHED
 
 _CLOCK_JUMP = 120  # seconds; a delivery that is slower by more is the seat's clock being set back
 _MAX_CORRECTION = 15  # seconds; a larger change is the seat's clock being set
@@ -46,7 +48,9 @@ class Report(NamedTuple):
 def store(reports: Sequence[Report]) -> None:
     """Store each event once, on the server's clock. Nothing is stored for someone who has withdrawn."""
     entries = [entry for report in reports for entry in report.entries]
-    present = set(_lock_participants(list({entry.event.participant_id for entry in entries})))
+    present = dict(_lock_participants(list({entry.event.participant_id for entry in entries})))
+    if ended := [key for key, status in present.items() if status not in UNFINISHED]:
+        Participant.objects.filter(pk__in=ended).update(changed_at=timezone.now())  # Stored reports are out of date.
     _put_on_server_clock([report for report in reports if report.delay is not None and report.entries])
 
     served = []
@@ -70,10 +74,10 @@ def store(reports: Sequence[Report]) -> None:
 
 
 @compiled
-def _lock_participants(keys: list[int]) -> QuerySet[Participant, int]:
-    """Return those who have not withdrawn. The lock keeps an event from slipping in beside a withdrawal."""
+def _lock_participants(keys: list[int]) -> QuerySet[Participant, tuple[int, str]]:
+    """Return the key and status of those who have not withdrawn. The lock keeps an event out of a withdrawal's way."""
     present = Participant.objects.filter(pk__in=keys).exclude(status=Status.WITHDRAWN)
-    return present.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True)
+    return present.select_for_update(no_key=True).order_by("pk").values_list("pk", "status")
 
 
 def _retract_embedded(event: Event, embedded: str) -> None:

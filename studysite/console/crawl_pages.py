@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
@@ -20,6 +21,7 @@ from studysite.console.paging import LazyRows, paged
 
 _MAX_PICKED = 8
 _MAX_EXAMPLES = 3
+_TARGETS_A_PAGE = 25  # Each has a line for every example.
 _NO_LIMIT = -1
 
 
@@ -34,9 +36,11 @@ class _LinkList(NamedTuple):
     rows: list[_LinkRow]
 
 
-class _BrokenRow(NamedTuple):
-    stray: Stray
-    examples: list[Page | None]
+class _BrokenTarget(NamedTuple):
+    url: str
+    reason: str
+    links: int
+    examples: list[Page | None]  # of the pages that link to it
 
 
 @researchers
@@ -141,16 +145,21 @@ def broken(request: HttpRequest, name: str) -> HttpResponseBase:
     """List a crawl's broken targets with some pages that link to each, or give every broken link as CSV."""
     with open_graph(name) as crawl:
         state = state_of(name)
-        strays = crawl.broken()
         if wants_csv(request):
-            rows = _broken_links(strays, [page.url for page in crawl.pages()])
+            rows = _broken_links(crawl.broken(), [page.url for page in crawl.pages()])
             return csv_download(f"{file_stem(state)}-broken.csv", ["target", "reason", "source", "text"], rows)
-        listed = paged(request, strays)
-        shown = []
-        for stray in listed:
+        listed = paged(request, _broken_targets(name, crawl.ended_at), _TARGETS_A_PAGE)
+    return render(request, "console/crawl_broken.html", {"crawl": state, "listed": listed})
+
+
+@lru_cache(maxsize=4)  # It reads every link of the crawl, which each page of the list would do again.
+def _broken_targets(name: str, ended_at: str | None) -> list[_BrokenTarget]:
+    targets = []
+    with open_graph(name) as crawl:
+        for stray in crawl.broken():
             examples = [crawl.page(number) for number, _ in stray.sources[:_MAX_EXAMPLES]]
-            shown.append(_BrokenRow(stray, examples))
-    return render(request, "console/crawl_broken.html", {"crawl": state, "listed": listed, "shown": shown})
+            targets.append(_BrokenTarget(stray.url, stray.reason, len(stray.sources), examples))
+    return targets
 
 
 def _broken_links(strays: list[Stray], page_urls: list[str]) -> Iterator[list[str]]:

@@ -16,6 +16,8 @@ from studysite.jobs.queue import find_job, submit
 from studysite.jobs.results import current_result, find_result, is_whole
 from studysite.jobs.tables import stored_table
 
+_BLOCK_BYTES = 2**18  # Sent in Django's 4 KB, a file costs several times as much.
+
 
 class NotReady(Exception):
     """Raised by a view whose job has not ended. `page` is shown meanwhile, and asks again by itself."""
@@ -71,7 +73,9 @@ def result_of(request: HttpRequest, subject: Subject, stamp: object, label: str)
 
 def stored_file(result: Result, name: str) -> FileResponse:
     """Return a result's file as a download under this name."""
-    return FileResponse(default_storage.open(result.file), filename=name, as_attachment=True)
+    response = FileResponse(default_storage.open(result.file), filename=name, as_attachment=True)
+    response.block_size = _BLOCK_BYTES
+    return response
 
 
 def chosen_table(request: HttpRequest, result: Result, stem: str) -> HttpResponse | None:

@@ -27,17 +27,17 @@ def _download(name: str, people: QuerySet[Participant]) -> HttpResponse:
     listed = listed_dues(people, "session__name", "code__letters", "cohort", "status", "is_excluded")
     rows = (
         (
-            person["session__name"],
-            code_text(person["code__letters"]),
-            person["cohort"],
-            shown_status_of(person["status"], person["is_excluded"]),
+            session,
+            code_text(letters),
+            cohort,
+            shown_status_of(status, is_excluded),
             balance.correct,
             balance.owed,
             balance.paid,
             balance.outstanding,
             balance.overpaid,
         )
-        for person, balance, _ in listed
+        for balance, (session, letters, cohort, status, is_excluded) in listed
     )
     return csv_download(f"{name}-payments.csv", _COLUMNS, rows)
 

@@ -1,7 +1,7 @@
 """The list of a study's participants."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ class PersonRow(NamedTuple):
     consented_at: datetime
 
 
-def _levels(in_order: list[str]) -> str:
+def _levels(in_order: Sequence[str]) -> str:
     return in_order[0] if len(set(in_order)) == 1 else " → ".join(in_order)
 
 
@@ -43,22 +43,22 @@ def _rows(people: QuerySet[Participant]) -> Iterator[PersonRow]:
     # The people are read first, so that anyone who consents meanwhile is left out, and lacks no blocks.
     listed = list(listed_dues(people, *fields))
     blocks_of = defaultdict(list)
-    stored = Block.objects.filter(participant__in=people).order_by("number")
-    for block in stored.values("participant", "site", "treatment", "used"):
-        blocks_of[block["participant"]].append(block)
-    for person, balance, _ in listed:
-        blocks = blocks_of[person["pk"]]
+    stored = Block.objects.filter(participant__in=people).order_by("participant", "number")
+    for participant, site, treatment, used in stored.values_list("participant", "site", "treatment", "used"):
+        blocks_of[participant].append((site, treatment, used))
+    for balance, (pk, cohort, number, session, status, is_excluded, consented_at) in listed:
+        sites, treatments, seconds = zip(*blocks_of[pk], strict=True)
         yield PersonRow(
-            pk=person["pk"],
-            label=label_of(person["cohort"], person["number"]),
-            cohort=person["cohort"],
-            session=person["session__name"],
-            sites=_levels([block["site"] for block in blocks]),
-            treatments=_levels([block["treatment"] for block in blocks]),
-            status=shown_status_of(person["status"], person["is_excluded"]),
+            pk=pk,
+            label=label_of(cohort, number),
+            cohort=cohort,
+            session=session,
+            sites=_levels(sites),
+            treatments=_levels(treatments),
+            status=shown_status_of(status, is_excluded),
             correct=balance.correct,
-            seconds=sum(block["used"] for block in blocks),
-            consented_at=person["consented_at"],
+            seconds=sum(seconds),
+            consented_at=consented_at,
         )
 
 

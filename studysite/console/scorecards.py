@@ -1,9 +1,9 @@
 """A cohort's scorecard, straight from the database, so that it can follow a study as it runs."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
@@ -43,13 +43,19 @@ def _names(design: Design) -> Names:
     return Names(sites, treatment_labels(treatments), questions)
 
 
-def _tallies(people: QuerySet[Participant]) -> Iterator[Tally]:
+def _tallies(people: QuerySet[Participant], cells: Sequence[Cell]) -> Iterator[Tally]:
     """A median needs the time of each right answer. The database counts the others."""
     trials = Trial.objects.filter(block__participant__in=people).order_by()
+    # A count for each cell spares the database sorting the trials by their cells.
+    in_cell = {
+        f"cell_{number}": Count("pk", filter=Q(block__site=cell.site, block__treatment=cell.treatment))
+        for number, cell in enumerate(cells)
+    }
+    for question, *counts in trials.filter(outcome__in=_MISSED).values_list("question").annotate(**in_cell):
+        for cell, count in zip(cells, counts, strict=True):
+            if count:
+                yield Tally(question, cell, missed=count)
     where = ("question", "block__site", "block__treatment")
-    missed = trials.filter(outcome__in=_MISSED).values_list(*where).annotate(Count("pk"))
-    for question, site, treatment, count in missed:
-        yield Tally(question, Cell(site, treatment), missed=count)
     times = defaultdict(list)
     for question, site, treatment, seconds in trials.filter(outcome=Outcome.CORRECT).values_list(*where, "seconds"):
         times[question, site, treatment].append(seconds)
@@ -64,7 +70,7 @@ def show(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
     check_cohort(cohort)
     people = study.participants.filter(cohort=cohort, is_excluded=False).exclude(status=Status.WITHDRAWN)
     names = _names(study.design)
-    card = tallied_scorecard(_tallies(people), list(names.questions), study.design.cells)
+    card = tallied_scorecard(_tallies(people, study.design.cells), list(names.questions), study.design.cells)
     context = {
         "study": study,
         "cohort": cohort,

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from crawler import __version__, environment
 from studysite.studies.models import Arrival, Code, Event, Study
+from studysite.studies.models.participants import UNFINISHED
 from studysite.studies.pages import site_pages
 from studysite.studies.places import dropped_out
 
@@ -41,7 +42,8 @@ def data_stamp(study: Study, cohort: str) -> str:
         study.registrations.count(),
         _crawl_times(study),
         people.aggregate(Count("pk"), Max("changed_at")),
-        Event.objects.filter(participant__in=people).count(),
+        # An event of someone who has ended changes their `changed_at` instead.
+        Event.objects.filter(participant__in=people.filter(status__in=UNFINISHED)).count(),
         Code.objects.filter(session__study=study, cohort=cohort).count(),
         people.filter(dropped_out(study.design, timezone.now())).count(),
         list(arrivals.values_list("refusal").annotate(Count("arrived_at")).order_by("refusal")),

@@ -18,14 +18,13 @@ class Bonus(NamedTuple):
 
 def bonuses(link: Link) -> list[Bonus]:
     """The unpaid bonuses of those who completed the study by this link, in the order of their consent."""
-    panel_ids = dict(link.arrivals.exclude(panel_id="").values_list("code", "panel_id"))
-    completed = link.session.participants.filter(status__in=(Status.FINISHED, Status.TIMED_OUT)).order_by("pk")
-    unpaid = []
-    for person, balance, terms in listed_dues(completed, "pk", "code"):
-        amount = balance.owed - max(terms.flat, balance.paid)
-        if amount > 0 and person["code"] in panel_ids:
-            unpaid.append(Bonus(panel_ids[person["code"]], amount, person["pk"], balance.owed))
-    return unpaid
+    completed = link.session.participants.filter(status__in=(Status.FINISHED, Status.TIMED_OUT))
+    from_panel = completed.filter(code__arrival__link=link, code__arrival__panel_id__gt="").order_by("pk")
+    return [
+        Bonus(panel_id, balance.bonus, participant_id, balance.owed)
+        for balance, (participant_id, panel_id) in listed_dues(from_panel, "pk", "code__arrival__panel_id")
+        if balance.bonus
+    ]
 
 
 def bonus_list(unpaid: list[Bonus]) -> str:

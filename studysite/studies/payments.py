@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Func, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Func, OuterRef, QuerySet, Subquery, TextField
+from django.db.models.functions import Cast
 
-from studysite.design.schema import Design, Payment
+from studysite.design.schema import Design
 from studysite.studies import progress
 from studysite.studies.clock import Moment
 from studysite.studies.models import Outcome, Participant, RoomAction, Trial, Version
@@ -23,16 +25,22 @@ class Balance:
     correct: int
     owed: Decimal
     paid: Decimal
+    flat: Decimal  # the part of what is owed that rests on no answer
 
-    @property
+    @cached_property
     def outstanding(self) -> Decimal:
         """What is still to be paid."""
         return max(self.owed - self.paid, _NOTHING)
 
-    @property
+    @cached_property
     def overpaid(self) -> Decimal:
         """What they were given beyond what they are now owed, as after a regrade or a withdrawal."""
         return max(self.paid - self.owed, _NOTHING)
+
+    @cached_property
+    def bonus(self) -> Decimal:
+        """What is still to be paid, if a panel pays the flat fee."""
+        return max(self.owed - max(self.flat, self.paid), _NOTHING)
 
 
 @dataclass(frozen=True)
@@ -40,14 +48,6 @@ class Due(Balance):
     """A participant's balance."""
 
     participant: Participant
-
-
-class Listed(NamedTuple):
-    """Some of a participant's fields, by name, with their balance and the terms on which they are paid."""
-
-    fields: dict[str, Any]
-    balance: Balance
-    terms: Payment
 
 
 class Totals(NamedTuple):
@@ -59,13 +59,17 @@ class Totals(NamedTuple):
     overpaid: Decimal
 
 
+def _balance(design: Design, correct: int, paid: Decimal) -> Balance:
+    return Balance(correct, design.payment.owed(correct), paid, design.payment.flat)
+
+
 def totals(participants: QuerySet[Participant]) -> Totals:
     """Sum up what these participants are due. One person's overpayment is never set against what another is owed."""
     designs = _designs(participants)
     alike = _with_correct(participants, designs).values_list("version", "correct", "paid").annotate(Count("pk"))
     sums = dict.fromkeys(Totals._fields, _NOTHING)
     for version, correct, paid, people in alike.order_by():
-        balance = Balance(correct, designs[version].payment.owed(correct), paid)
+        balance = _balance(designs[version], correct, paid)
         sums["owed"] += people * balance.owed
         sums["paid"] += people * paid
         sums["outstanding"] += people * balance.outstanding
@@ -77,15 +81,25 @@ def dues(participants: QuerySet[Participant]) -> list[Due]:
     """What each of these participants is owed. Unscored questions are paid too; practice questions are not."""
     people = participants.select_related("code", "session").prefetch_related("version", "blocks")
     counted = _with_correct(people, _designs(participants))
-    return [Due(person.correct, person.design.payment.owed(person.correct), person.paid, person) for person in counted]
+    return [_due(person, person.correct) for person in counted]
 
 
-def listed_dues(participants: QuerySet[Participant], *fields: str) -> Iterator[Listed]:
-    """What `dues` gives, with only these fields of each participant. It is for lists of everyone, and much quicker."""
+def _due(person: Participant, correct: int) -> Due:
+    terms = person.design.payment
+    return Due(correct, terms.owed(correct), person.paid, terms.flat, person)
+
+
+def listed_dues(participants: QuerySet[Participant], *fields: str) -> Iterator[tuple[Balance, list[Any]]]:
+    """Yield each participant's balance, and the values of these fields. For lists of everyone, `dues` is too slow."""
     designs = _designs(participants)
-    for row in _with_correct(participants, designs).values("version", "correct", "paid", *fields):
-        terms = designs[row["version"]].payment
-        yield Listed(row, Balance(row["correct"], terms.owed(row["correct"]), row["paid"]), terms)
+
+    @cache  # Few balances differ, and making each person's Decimal would cost more than the query.
+    def balance(version: int, correct: int, paid: str) -> Balance:
+        return _balance(designs[version], correct, Decimal(paid).quantize(_NOTHING))
+
+    rows = _with_correct(participants, designs).values_list("version", "correct", Cast("paid", TextField()), *fields)
+    for version, correct, paid, *values in rows:
+        yield balance(version, correct, paid), values
 
 
 def _designs(participants: QuerySet[Participant]) -> dict[int, Design]:

@@ -109,10 +109,10 @@ def _site_at(data: Any, place: int) -> Member:
     return sites[place]
 
 
-def _part_form(editor: Editor, site: Member | None, data: Any) -> PartForm:
+def _part_form(stored: Any, site: Member | None, data: Any) -> PartForm:
     form = PartForm(_ENTRIES, site.value if site else None, data)
     name = site.key if site else ""
-    form.ask_for_name(name, taken=[other for other in keys_of(editor.data, "sites") if other != name])
+    form.ask_for_name(name, taken=[other for other in keys_of(stored, "sites") if other != name])
     return form
 
 
@@ -123,17 +123,17 @@ def edit(request: HttpRequest, name: str, place: int | None = None) -> HttpRespo
     A tree from a file or a crawl is shown for editing first, and saved only by the next request.
     """
     study = study_named(name, or_draft=True)
-    editor = Editor(study.source)
-    site = None if place is None else _site_at(editor.data, place)
+    stored = Document(study.source).data
+    site = None if place is None else _site_at(stored, place)
     source = SourceForm(request.POST or None, request.FILES or None)
-    form = _part_form(editor, site, request.POST or None)
+    form = _part_form(stored, site, request.POST or None)
     draft = source.draft()
     if draft:
         typed = {field: form[field].value() for field in form.fields}
-        form = _part_form(editor, site, None)
+        form = _part_form(stored, site, None)
         form.initial = typed | {"tree": draft.tree.text}
         source = SourceForm()
-    elif source.is_valid() and form.is_valid() and (response := _submit(request, study, editor, site, form)):
+    elif source.is_valid() and form.is_valid() and (response := _submit(request, study, site, form)):
         return response
     context = {
         "study": study,
@@ -146,9 +146,7 @@ def edit(request: HttpRequest, name: str, place: int | None = None) -> HttpRespo
     return render(request, "console/tree.html", context)
 
 
-def _submit(
-    request: HttpRequest, study: Study, editor: Editor, site: Member | None, form: PartForm
-) -> HttpResponseBase | None:
+def _submit(request: HttpRequest, study: Study, site: Member | None, form: PartForm) -> HttpResponseBase | None:
     """Save the form. If it is refused, return None, with the reasons in the form."""
     try:
         tree = parse_tree(form.cleaned_data["tree"])
@@ -157,6 +155,7 @@ def _submit(
         return None
     name = form.cleaned_data["name"]
     old = _tree_in(site)
+    editor = Editor(study.source)
     if site:
         references.rename(editor, "sites", site.key, name)
     else:

@@ -252,6 +252,8 @@ class Trial(models.Model):
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["block", "position"], name="one_trial_a_position")]
+        # Payments and the scorecard read everyone's trials, and find all that they need in this.
+        indexes = [models.Index(fields=["block", "outcome", "question", "seconds"], name="trials_by_outcome")]
 
 
 class Reply(models.Model):

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from studysite.browsing.event_store import Entry, Report, page_now_open, store
+from studysite.exports.stamps import data_stamp
 from studysite.studies.models import Event
 from studysite.studies.seats import new_seat
 
@@ -44,6 +45,18 @@ def test_a_quicker_delivery_does_not_overtake_the_event_before_it(event, kind, t
     store([Report(seat, [Entry(event(kind, tab=tab))], delay=0.9)])
     store([Report(seat, [Entry(event("route", after=0.005, tab="one"))], delay=0.1)])
     assert stored("kind") == [(kind,), ("route",)]
+
+
+@pytest.mark.parametrize("answers", [0, 2])
+def test_an_event_outdates_the_stored_reports_even_after_the_end(room, person, event, answers):
+    for _ in range(answers):
+        room.answer(person)
+    person.refresh_from_db()
+    assert person.is_over == bool(answers)
+    stamp = data_stamp(room.study, person.cohort)
+    assert data_stamp(room.study, person.cohort) == stamp
+    store_together(Entry(event("link")))
+    assert data_stamp(room.study, person.cohort) != stamp
 
 
 def test_a_site_window_that_opens_behind_another_still_starts(event):

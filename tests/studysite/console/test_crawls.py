@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
-from crawler.crawl import Crawl
+from crawler.crawl import Crawl, delete_crawl
 from crawler.folders import crawl_names
 from crawler.web.browser.programs import find_chromium
 from tests.support.console import CRAWL_FORM, faults_by_name, opened, signed_in, text_of
@@ -47,7 +47,6 @@ def test_long_lists_page_and_download(client, serve):
         "crawls/whole/pages/?q=": 131,
         "crawls/whole/pages/?q=page": 131,
         "crawls/whole/pages/0?": 130,
-        "crawls/whole/broken?": 130,
         "crawls/whole/structure?list=dead_ends": 130,
         "change/whole/part?list=not_reached_after": 130,
     }.items():
@@ -56,6 +55,19 @@ def test_long_lists_page_and_download(client, serve):
         assert f"101 to {rows} of {rows}" in text_of(last), url
         assert len(LexborHTMLParser(last.text).css("tbody tr")) == rows - 100, url
         assert len(client.get(f"/console/{url}&csv").text.splitlines()) == rows + 1, url
+    last = client.get("/console/crawls/whole/broken?page=99")
+    assert "126 to 130 of 130" in text_of(last)
+    assert len(LexborHTMLParser(last.text).css("tbody tr")) == 5
+    assert len(client.get("/console/crawls/whole/broken?csv").text.splitlines()) == 131
+
+
+@pytest.mark.slow
+def test_the_broken_links_are_those_of_the_latest_crawl_of_a_name(client, serve):
+    for target in ("/first", "/second"):
+        site = serve({"/": page(target)})
+        crawl(site.url, "ours")
+        assert f"{site.url}{target} " in text_of(client.get("/console/crawls/ours/broken"))
+        delete_crawl("ours")
 
 
 def test_the_sitemaps_unlinked_pages_are_shown(client, serve):
