@@ -81,6 +81,11 @@ class TreatmentPlan(_Record):
     renames: list[RenamePlan] = []
     hides: list[HidePlan] = []
 
+    @property
+    def rules(self) -> dict[str, Any]:
+        """All that participants could notice of it, by which two treatments are compared."""
+        return self.model_dump(exclude={"title", "learnt_from"})
+
 
 class SortPlan(_Record):
     """A card sort's cards and given groups, and the researcher's name for each name that they merged."""

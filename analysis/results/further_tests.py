@@ -91,9 +91,21 @@ def _are_identical(plan: Plan, one: Cell, other: Cell) -> bool:
     # A pilot may have met a site or a treatment that the design no longer has.
     if not all(cell.site in plan.sites and cell.treatment in plan.treatments for cell in (one, other)):
         return False
-    return (
-        plan.sites[one.site].home == plan.sites[other.site].home
-        and plan.sites[one.site].hosts == plan.sites[other.site].hosts
-        and plan.treatments[one.treatment] == plan.treatments[other.treatment]
-        and all(question.texts.get(one.site) == question.texts.get(other.site) for question in plan.questions)
-    )
+    arm = plan.treatments[one.treatment]
+    if arm.rules != plan.treatments[other.treatment].rules:
+        return False
+    if one.site == other.site:
+        return True
+    alters_sites = arm.adds or arm.renames or arm.hides  # each in its own way
+    return not alters_sites and _as_shown(plan, one.site) == _as_shown(plan, other.site)
+
+
+def _as_shown(plan: Plan, name: str) -> dict[str, object]:
+    """Return all that participants could notice of a site, and of the questions on it."""
+    site = plan.sites[name]
+    return site.model_dump(include={"home", "hosts", "tree", "has_search", "is_frozen"}) | {
+        "frozen_at": site.crawled_at if site.is_frozen else None,
+        "texts": [question.texts.get(name) for question in plan.questions],
+        "pages": [question.pages.get(name) for question in plan.questions],
+        "choices": [question.choices.get(name) for question in plan.questions],
+    }

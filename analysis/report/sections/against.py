@@ -1,10 +1,12 @@
 """What changed since an earlier run of the study."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from analysis.plan import Plan
 from analysis.report.blocks import Block, Chart, Column, Points, Section, Text, or_else, table
 from analysis.report.charts import change_chart
 from analysis.report.naming import correction_note
@@ -37,6 +39,11 @@ def _marked(title: str, both: Runs) -> str:
     return title if cohort == "real" else f"{title} (then: {cohort} data)"
 
 
+def _rules(plan: Plan, treatment: str) -> dict[str, Any] | None:
+    """A pilot may have met a treatment that the design no longer has."""
+    return plan.treatments[treatment].rules if treatment in plan.treatments else None
+
+
 def _context(both: Runs) -> Iterator[Block]:
     then = both.then.plan
     yield Text(
@@ -55,7 +62,7 @@ def _context(both: Runs) -> Iterator[Block]:
             f"The time limit was {then.time_limit / 60:g} minutes, and is {both.now.plan.time_limit / 60:g}."
         )
     for cell, earlier in both.cells.items():
-        if both.now.plan.treatments.get(cell.treatment) != then.treatments.get(earlier.treatment):
+        if _rules(both.now.plan, cell.treatment) != _rules(then, earlier.treatment):
             caveats.append(f"The rules of the treatment {cell.treatment} changed.")
     if both.unmatched:
         caveats.append(f"Only one run asked {joined(both.unmatched)}, so there is nothing to compare there.")
