@@ -29,7 +29,7 @@ class _Retitler:
         return self._in_text.sub(lambda found: self._cells[found[0]], text)
 
     def _table(self, table: Table) -> Table:
-        return replace(table, titles=self._by_column)
+        return replace(table, titles={**self._by_column, **table.titles})
 
     def section(self, section: Section) -> Section:
         return replace(section, blocks=[self._block(block) for block in section.blocks])

@@ -147,7 +147,7 @@ def _names(summary: SortSummary) -> Section:
             "people": category.people,
             "cards": len(category.cards),
             "agreement": category.agreement if category.people > 1 else None,
-            "written as": joined(category.spellings, _MAX_NAMED),
+            "written as": joined((f"“{spelling}”" for spelling in category.spellings), _MAX_NAMED),
         }
         for category in summary.categories
     ]

@@ -72,8 +72,9 @@ def flow(data: Dataset) -> pd.DataFrame:
     rows += [
         ("Analysed", len(data.analysed)),
         ("…of whom ran out of time", int(statuses.get("timed_out", 0))),
-        ("…of whom have no scored time, and so no rate", int(data.analysed["success_rate"].isna().sum())),
     ]
+    if not data.plan.has_only_sorts:
+        rows.append(("…of whom have no scored time, and so no rate", int(data.analysed["success_rate"].isna().sum())))
     return pd.DataFrame(rows, columns=["stage", "people"])
 
 

@@ -29,8 +29,11 @@ def enough(halves: Halves | None) -> str:
         verdict = f"Fewer than {ENOUGH_PEOPLE} people have sorted, which is too few to rely on."
     elif halves.has_levelled_off:
         verdict = "The groups are not settled, but more people would help little: some cards have no one place."
+    agreement = halves.groups.mean
+    if agreement < ENOUGH_AGREEMENT:
+        agreement = min(agreement, ENOUGH_AGREEMENT - 0.01)  # It must not be rounded up to what is asked for.
     return (
-        f"{verdict} Random halves of {halves.groups.people:,} agree at {halves.groups.mean:.2f} on the dendrogram's "
+        f"{verdict} Random halves of {halves.groups.people:,} agree at {agreement:.2f} on the dendrogram's "
         f"groups, and at {halves.communities.mean:.2f} on the communities. That is the adjusted Rand index: 0 is "
         f"chance, 1 is full agreement, and navlab asks for {ENOUGH_AGREEMENT} on the groups."
     )

@@ -1,12 +1,14 @@
 """Whether the order of the blocks was balanced, and whether it mattered."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
-from analysis.report.blocks import Block, Column, Section, Text, or_else, table
+from analysis.report.blocks import Block, Column, Section, Table, Text, or_else, table
 from analysis.report.outcome_words import words_for
 from analysis.results import Results, order
+from analysis.results.contrasts import cells_of
 from analysis.stats.distributions import ALPHA
 from analysis.stats.order_effects import CARRY_OVER
 
@@ -30,6 +32,17 @@ def _meanings(tests: pd.DataFrame) -> Iterator[Block]:
         yield Text("No effect of order passed its test. The paired tests allow for position and question set anyway.")
 
 
+def _sequences(results: Results) -> Table:
+    sequences = order.sequence_counts(results.data)
+    columns = {"cells": Column("Cells, in order"), "sets": Column("Their question sets")}
+    counts = table("People in each sequence", sequences, columns=columns, is_folded=len(sequences) > _MAX_UNFOLDED)
+    cell_titles = {str(cell): results.names.cell(cell) for cell in cells_of(results.success.comparison)}
+    titles = {}
+    for sequence in sequences["cells"]:
+        titles[sequence] = " → ".join(cell_titles.get(cell, cell) for cell in sequence.split(", "))
+    return replace(counts, titles={columns["cells"].title: titles})
+
+
 def section(results: Results) -> Section:
     """Return the tests of position, question set and carry-over, and the people in each sequence."""
     if not results.data.within or results.success.scored.empty:
@@ -41,12 +54,10 @@ def section(results: Results) -> Section:
     )
     named = tests.assign(term=tests["term"].map(_TERMS))
     name = words_for(results.success.outcome).name.capitalize()
-    sequences = order.sequence_counts(results.data)
-    columns = {"cells": Column("Cells, in order"), "sets": Column("Their question sets")}
     blocks = [
         *_meanings(tests),
         or_else(table("Tests of order effects", named, note=note), "Too few took part to test for order effects."),
         table(f"{name} by position", order.by_position(results), "cell n mean sd low high", {"cell": Column("Block")}),
-        table("People in each sequence", sequences, columns=columns, is_folded=len(sequences) > _MAX_UNFOLDED),
+        _sequences(results),
     ]
     return Section("Order effects", blocks)

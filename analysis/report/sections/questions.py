@@ -69,7 +69,9 @@ def _cell_results(results: Results, question: str, cells: pd.DataFrame) -> Table
     names += ["n completion low high reached seconds skipped"]
     caveat = ""
     if cells["lostness"].count():
-        names += ["walks lostness directness"]
+        names += ["walks lostness"]
+        if not results.data.plan.has_only_trees:  # A tree test has a directness of its own, which is a share.
+            names += ["directness"]
         caveat = partial_crawls(results.data.plan, cells["site"], results.names)
     return completion_table(f"Results for {question}", cells, " ".join([*names, "ease"]), note=caveat)
 
@@ -88,6 +90,13 @@ def _question(
     return Section(title if question.scored else f"{title} (not scored)", blocks)
 
 
+def _tree_definitions(tried: pd.DataFrame) -> str:
+    return (
+        "Lostness is 0 on a way straight down to the answer. It covers only the walks: attempts that opened an answer, "
+        f"{tried['lostness'].count():,} of {counted(len(tried), 'attempt')} here. Shares have adjusted Wald intervals."
+    )
+
+
 def _definitions(tried: pd.DataFrame) -> str:
     return (
         f"{WRONG_TURN} Ancestors go by the breadcrumb, or else by the address’s folders, and include the home page. "
@@ -104,7 +113,8 @@ def section(results: Results) -> Section:
         return Section(TITLE)
     plan = results.data.plan
     has_websites = not plan.has_only_trees
-    blocks: list[Block] = [Text(sentences(LEGEND if has_websites else "", _definitions(attempts)), "note")]
+    definitions = sentences(LEGEND, _definitions(attempts)) if has_websites else _tree_definitions(attempts)
+    blocks: list[Block] = [Text(definitions, "note")]
     tests = tree_tests(results)
     cells = in_design_order(completion(attempts, ["question", "treatment", "site"]), results)
     by_question = dict(list(attempts.groupby("question")))

@@ -52,17 +52,22 @@ def _clicks(results: Results) -> Block:
         "shortest": Column("Fewest by links", ".1f"),
         "seconds": Column("Seconds", ".0f"),
     }
+    has_websites = not results.data.plan.has_only_trees
     note = sentences(
         "Up to the first answer page, from where the question began. Each participant’s mean, averaged over the cell.",
-        "The fewest clicks leave out attempts for which the crawl knows no path.",
+        "The fewest clicks leave out attempts for which the crawl knows no path." if has_websites else "",
         partial_crawls(results.data.plan, results.attempts["site"], results.names),
     )
-    taken = table("What a correct answer took", searching.clicks_taken(results), columns=columns, note=note)
+    rows = searching.clicks_taken(results)
+    if not has_websites and len(results.data.levels["treatment"]) == 1:
+        rows = rows.drop(columns="treatment")
+    taken = table("What a correct answer took", rows, columns=columns, note=note)
     return or_else(taken, "Nobody gave a correct answer.")
 
 
 def section(results: Results) -> Section:
     """Return how much people searched, where they found their answers, and the clicks that a correct one took."""
+    title = "Clicking" if results.data.plan.has_only_trees else "Searching and clicking"
     if results.attempts.empty:
-        return Section("Searching and clicking")
-    return Section("Searching and clicking", [*_use_of_search(results), *_sources(results), _clicks(results)])
+        return Section(title)
+    return Section(title, [*_use_of_search(results), *_sources(results), _clicks(results)])

@@ -5,6 +5,7 @@ import pytest
 from analysis.report.sort_report import sort_report
 from analysis.sorts import wording
 from analysis.sorts.files import Imported, read_sort
+from analysis.sorts.halves import Agreement, Halves
 from analysis.sorts.summary import SortSummary
 from crawler.errors import UserError
 from tests.support.needs import reference
@@ -68,3 +69,9 @@ def test_the_real_sort_of_clothes_has_enough_people_and_greek_labels():
     assert (len(summary.sort.participants), len(summary.sort.cards)) == (210, 59)
     assert {"Αξεσουάρ", "Εσώρουχα", "Παπούτσια"} <= {found.labels[0] for found in summary.communities}
     assert summary.halves.is_enough
+
+
+def test_an_agreement_just_short_of_enough_is_not_rounded_up_to_it():
+    short = Agreement(people=20, mean=0.798, low=0.7, high=0.9)
+    words = wording.enough(Halves([short._replace(people=10), short], short))
+    assert "not settled" in words and "agree at 0.79 on the dendrogram" in words

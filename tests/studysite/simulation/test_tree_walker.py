@@ -61,4 +61,4 @@ def test_a_simulated_tree_test_gives_the_same_figures_from_its_study_its_export_
     assert set(straight["clicks"]) <= {2, 3} and len(straight) > 8
     text = text_of(build_report(data).html(for_print=True))
     assert "Where people went and turned back: question sofa on Proposal" in text
-    assert "has no crawl" not in text
+    assert "crawl" not in text and "A/A check" not in text
