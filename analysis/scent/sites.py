@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from analysis.scent.words import SharedWords
 from crawler.crawl import Crawl
 from crawler.regions import CONTENT, REGIONS
 
-_MAX_SHARES_KEPT = 100_000
+_MAX_SHARES_KEPT = 30_000  # for each question
 
 
 class ShownLink(NamedTuple):
@@ -59,12 +59,23 @@ class WordScent(SiteScent):
     sharpness = sum(SharedWords.menu_weights)
 
     def __init__(self, index: Index[str]) -> None:
-        self._weights = cache(lambda question: index.weights(terms(question)))
-        self._share = lru_cache(_MAX_SHARES_KEPT)(self._share_of_words)
+        self._shares = cache(lambda question: _Shares(index.weights(terms(question))))
 
     def of(self, question: str, page: str, links: Sequence[ShownLink]) -> Values:
         """Return each link's scent, which is the same on every page."""
-        return self.sharpness * np.array([self._share(question, link.text) for link in links], float)
+        shares = self._shares(question)
+        return self.sharpness * np.array([shares[link.text] for link in links], float)
 
-    def _share_of_words(self, question: str, text: str) -> float:
-        return sum(weight for word, weight in self._weights(question).items() if word in terms(text))
+
+class _Shares(dict[str, float]):
+    """The share of one question's words that each text has, computed when it is first asked for."""
+
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self._weights = weights
+
+    def __missing__(self, text: str) -> float:
+        if len(self) >= _MAX_SHARES_KEPT:
+            self.clear()
+        own = terms(text)
+        self[text] = sum(weight for word, weight in self._weights.items() if word in own)
+        return self[text]

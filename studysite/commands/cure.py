@@ -30,7 +30,7 @@ def run(options: Namespace) -> None:
         problems = analyse(data).problems
     proposals = [_proposal(argument, problems) for argument in options.problems]
     with progress("Making the study"):
-        made = try_cures(find_study(options.study), data.plan.cohort, options.name, proposals)
+        made = try_cures(find_study(options.study), data, options.name, proposals)
     for proposal in proposals:
         cure = proposal.cure
         say(f"“{cure.was}” becomes “{cure.text}”." if cure.was else f"{cure.page} gets a link, “{cure.text}”.")

@@ -60,14 +60,16 @@ def _make_follow_up(request: HttpRequest, study: Study, cohort: str, form: Cures
     # They bring the numerical libraries, whose import would add over a second to the server's start.
     from analysis.problems import Cure
     from studysite.exports.cures import Proposal, try_cures
+    from studysite.exports.tables import dataset
 
     proposals = []
     for key in form.cleaned_data["chosen"]:
         proposed = form.proposals[key]
         cure = Cure(**proposed["cure"])._replace(text=form.cleaned_data[key])
         proposals.append(Proposal(proposed["site"], proposed["question"], cure))
+    data = dataset(study, cohort, only_for_scores=True)
     try:
-        made = try_cures(study, cohort, form.cleaned_data["name"], proposals)
+        made = try_cures(study, data, form.cleaned_data["name"], proposals)
     except UserError as error:
         form.add_error("name" if isinstance(error, NameRefused) else None, str(error))
         return None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from analysis.cell import Cell
+from analysis.dataset import Dataset
 from analysis.problems import Cure, Problem, cure_for
 from analysis.trees.tree import Entry, Tree
 from crawler.errors import UserError
@@ -14,7 +15,6 @@ from studysite.design.loading import Document, parse
 from studysite.design.schema import Design
 from studysite.design.treatments import Change
 from studysite.exports.follow_up import FollowUp, sample_size
-from studysite.exports.tables import dataset
 from studysite.studies.drafts import create_study
 from studysite.studies.models import Study
 
@@ -152,11 +152,12 @@ def _study_file(study: Study, name: str, proposals: Sequence[Proposal], is_withi
     return editor.source
 
 
-def try_cures(study: Study, cohort: str, name: str, proposals: Sequence[Proposal]) -> FollowUp:
+def try_cures(study: Study, data: Dataset, name: str, proposals: Sequence[Proposal]) -> FollowUp:
     """Create the study `name`, which sets one site as it is against the same with the `proposals`. Raises UserError.
 
     The problems' questions are scored. The others are held out: asked, so that any harm shows, but not scored. Each
-    person tries both versions, unless one block could teach them an answer in the other.
+    person tries both versions, unless one block could teach them an answer in the other. The scores in
+    the `data` of the first study say how many people it needs.
     """
     design = study.design
     _check(design, proposals)
@@ -164,7 +165,7 @@ def try_cures(study: Study, cohort: str, name: str, proposals: Sequence[Proposal
     chosen = {proposal.question for proposal in proposals}
     held_out = [question.id for question in design.questions if question.id not in chosen]
     cell = Cell(proposals[0].site, _usual_treatment(design))
-    size = sample_size(dataset(study, cohort, only_for_scores=True), cell, held_out, is_within=not obstacle)
+    size = sample_size(data, cell, held_out, is_within=not obstacle)
     layout = f"Each person tries one version, since {obstacle}." if obstacle else "Each person tries both versions."
     advice = f"{layout} {size.advice}"
     source = _study_file(study, name, proposals, not obstacle, size.plan.effect)

@@ -1,8 +1,9 @@
 """A cohort's data as the analysis package's tidy tables."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -105,11 +106,12 @@ class _CohortRows:
 
     def views(self, people: QuerySet[Participant]) -> Iterator[Row]:
         log = logged(Event.objects.filter(participant__in=people))
+        page_of = cache(lambda site, url, digest: self._pages[site].page_of(url, digest))
         for participant_id, events in groupby(log, lambda event: event.participant_id):
             person = self._by_id[participant_id]
             who = _who(person)
             for view in trial_views(person, self._trials[participant_id], events):
-                yield _view_row(view, self._pages_of(view.trial)) | who
+                yield _view_row(who, view, page_of)
 
     def suggestions(self) -> Iterator[Row]:
         for event in logged(Event.objects.filter(participant__in=self._people, kind__in=_SUGGESTION_EVENTS)):
@@ -208,17 +210,19 @@ def _hidden_seconds(trial: Trial) -> float | None:
     return min(trial.hidden_seconds, trial.seconds)
 
 
-def _view_row(view: TrialView, pages: SitePages) -> Row:
+def _view_row(who: Row, view: TrialView, page_of: Callable[[str, str, str], str]) -> Row:
+    """`page_of` takes a site's name, and then what `SitePages.page_of` does."""
     event = view.event
+    site = view.trial.block.site
     # A page that the crawl lacks keeps the spelling under which it was first met, so the source is asked for first.
-    source = pages.page_of(view.source, view.source_digest)
-    return {
+    source = page_of(site, view.source, view.source_digest)
+    row = {
         "question": view.trial.question,
-        "at": time_text(view.at),
+        "at": time_text(event.at),
         "url": event.url,
         "how": view.how.value,
         "blocked": event.blocked,
-        "page": pages.page_of(event.url, event.digest),
+        "page": page_of(site, event.url, event.digest),
         "source": source,
         "title": event.title,
         "tab": view.tab,
@@ -228,8 +232,11 @@ def _view_row(view: TrialView, pages: SitePages) -> Row:
         "fault": event.fault,
         "link_text": event.link_text,
         "link_region": event.link_region,
-        **{f"link_{name}": value for name, value in (event.link_place or {}).items()},
+        **who,
     }
+    if event.link_place:
+        row |= {f"link_{name}": value for name, value in event.link_place.items()}
+    return row
 
 
 def _suggestion_row(event: LoggedEvent, trial: Trial, pages: SitePages) -> Row:

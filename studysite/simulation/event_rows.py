@@ -1,6 +1,7 @@
 """Storing simulated events as plain rows. Django's `bulk_create` would take a fifth of a simulation's time."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -23,9 +24,10 @@ def store(rows: Sequence[EventRow]) -> None:
     """Insert these events, in order."""
     connection = connections[DEFAULT_DB_ALIAS]
     at = _NAMES.index("at")
+    in_order = itemgetter(*_NAMES)
 
     def stored(row: EventRow) -> list[Any]:
-        values = [row[name] for name in _NAMES]
+        values = list(in_order(row))
         values[at] = connection.ops.adapt_datetimefield_value(values[at])
         return values
 

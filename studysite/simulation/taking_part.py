@@ -6,6 +6,7 @@ A seed gives the same simulation only while random numbers are drawn in the same
 import math
 import random
 from collections.abc import Mapping
+from datetime import timedelta
 from functools import cached_property
 from typing import NamedTuple
 
@@ -69,6 +70,7 @@ class _Sitting:
         self._now = now
         self._deadline = now  # of the open question
         self._events: list[EventRow] = []
+        self._blank_event = row_of(Event(participant=person, reporter=Event.Reporter.SIMULATION.value))
         self._agent: Agent | None = None  # in the present block
 
     @cached_property
@@ -172,19 +174,15 @@ class _Sitting:
         return _Try(walk.seconds * self._practice, answer in task.pages, answer)
 
     def _log(self, cell: Cell, visit: Visit) -> None:
-        moment = self._now.plus(visit.seconds * self._practice)
-        if moment >= self._deadline:
+        at = self._now.at + timedelta(seconds=visit.seconds * self._practice)
+        if at >= self._deadline.at:
             return
-        event = self._world.event_at(cell, visit.url, visit.search) | {
-            "participant_id": self._person.pk,
-            "key": str(len(self._events)),
-            "at": moment.at,
-            "kind": visit.kind,
-            "blocked": visit.blocked,
-            "target": visit.target,
-        }
+        event = self._blank_event | self._world.fields_at(cell, visit.url, visit.search)
+        event.update(
+            key=str(len(self._events)), at=at, kind=str(visit.kind), blocked=visit.blocked, target=visit.target
+        )
         if visit.link:
-            event |= {"link_text": visit.link.text, "link_region": visit.link.region}
+            event.update(link_text=visit.link.text, link_region=visit.link.region)
         self._events.append(event)
 
     def _rate_ease(self, trial: Trial, tried: _Try) -> None:

@@ -16,14 +16,12 @@ from studysite.browsing.events import SearchQuery
 from studysite.browsing.policy import Rules
 from studysite.design.schema import Design
 from studysite.simulation.altered import AlteredLinks, Fates
-from studysite.simulation.event_rows import EventRow, row_of
 from studysite.simulation.questions import study_model
-from studysite.studies.models import Event
 from studysite.studies.site_search import has_search
 
 _NO_ENGINE = "https://search.invalid/"
 _QUERY_FIELD = "q"
-_MAX_EVENTS_KEPT = 10_000
+_MAX_ADDRESSES_KEPT = 100_000
 
 
 class ResultsPage(NamedTuple):
@@ -68,8 +66,7 @@ class World:
         self.refusal = cache(lambda cell, url: self.rules_of(cell).refusal(url))
         self.is_on_site = cache(lambda site, url: url in design.sites[site].scope)
         self._found = cache(Index.search)
-        self._blank_event = row_of(Event(reporter=Event.Reporter.SIMULATION))
-        self.event_at = lru_cache(_MAX_EVENTS_KEPT)(self._event_at)
+        self.fields_at = lru_cache(_MAX_ADDRESSES_KEPT)(self._fields_at)
         self.altered: dict[Cell, AlteredLinks] = {}  # see `treat`
 
     def treat(self, cell: Cell, page_of: Callable[[str], str], fates: Mapping[str, Fates]) -> None:
@@ -108,10 +105,9 @@ class World:
         urls = self._urls[page.crawl]
         return [ShownLink(urls[link.target], link.text, link.region) for link in page.crawl.links_from(page.number)]
 
-    def _event_at(self, cell: Cell, url: str, search: SearchQuery | None) -> EventRow:
-        """Return what all the events at this address have in common. Copy it before changing it."""
-        title = self.titles.get(url, "")
-        return self._blank_event | fields_at(self.rules_of(cell), url, search, title=title)
+    def _fields_at(self, cell: Cell, url: str, search: SearchQuery | None) -> dict[str, str]:
+        """Return the fields that all the events at this address have in common. Copy it before changing it."""
+        return fields_at(self.rules_of(cell), url, search, title=self.titles.get(url, ""))
 
     def has_search(self, site: str) -> bool:
         """Return whether the site has a search of its own."""

@@ -200,16 +200,16 @@ def test_one_action_turns_a_problem_into_a_follow_up(room, site, client):
 def test_a_follow_up_is_within_people_unless_they_would_learn_the_change(room, site):
     sofa = Proposal("now", "sofa", Cure(f"{site.url}/furniture", f"{site.url}/bulky", "Bulky items"))
     kerb = Proposal("now", "kerb", Cure(f"{site.url}/", f"{site.url}/roads", "Roads and kerbs", "Roads"))
-    study = try_cures(room.study, "real", "both", [sofa, kerb]).study
+    study = try_cures(room.study, dataset(room.study, "real"), "both", [sofa, kerb]).study
     assert study.design.within == ("treatment",)
     assert study.design.time_limit == room.study.design.time_limit / 2
     simulate(study, 8)
     assert "No question was held out" in build_report(dataset(study, "simulated"), brief=True).markdown()
-    shared = try_cures(room.study, "real", "shared", [kerb._replace(question="sofa"), kerb])
+    shared = try_cures(room.study, dataset(room.study, "real"), "shared", [kerb._replace(question="sofa"), kerb])
     assert shared.study.design.within == ()
     assert "share a changed link" in shared.advice
     with pytest.raises(UserError, match="only one"):
-        try_cures(room.study, "real", "mixed", [sofa, kerb._replace(site="other")])
+        try_cures(room.study, dataset(room.study, "real"), "mixed", [sofa, kerb._replace(site="other")])
 
 
 def test_a_follow_up_on_a_tree_adds_the_changed_tree_with_its_keys(db):
@@ -220,7 +220,9 @@ def test_a_follow_up_on_a_tree_adds_the_changed_tree_with_its_keys(db):
         json.dumps({"name": "study", "time_limit": "5m", "sites": {"now": tree}, "questions": questions})
     )
     cures = {"sofa": Cure("Bins", "Paid > Bulky", "Bulky"), "kerb": Cure("(top)", "Roads", "Streets", "Roads")}
-    design = try_cures(study, "real", "next", [Proposal("now", *pair) for pair in cures.items()]).study.design
+    design = try_cures(
+        study, dataset(study, "real"), "next", [Proposal("now", *pair) for pair in cures.items()]
+    ).study.design
     assert design.within == ("site",)
     assert design.tasks["changed"]["sofa"].pages == ("Paid > Bulky", "Bins > Bulky")
     assert design.tasks["changed"]["kerb"].pages == ("Streets > Kerbs",)
