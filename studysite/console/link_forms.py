@@ -73,9 +73,3 @@ class LinkForm(LimitsForm):
             is_personal=given["personal"],
             skips_panel=given["skips_panel"],
         )
-
-
-class BonusesForm(forms.Form):
-    """The list of bonuses that was on show when they were marked as paid."""
-
-    listed = forms.CharField()

@@ -3,36 +3,32 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
 from analysis.site_changes import occasions
-from analysis.words import counted
 from crawler.errors import UserError
 from studysite.console.access import researchers, study_named
 from studysite.console.cells import cell_grid
-from studysite.console.files import csv_download, download
-from studysite.console.forms import chosen_action, form_data, valid_input
-from studysite.console.link_forms import BonusesForm, LimitsForm, LinkForm
+from studysite.console.files import csv_download
+from studysite.console.forms import chosen_action, form_data
+from studysite.console.link_forms import LimitsForm, LinkForm
 from studysite.console.paging import PEOPLE_A_PAGE, paged
 from studysite.console.site_access import ConfirmationForm
 from studysite.jobs.kinds import PageCheck, Watch
 from studysite.jobs.results import find_result
 from studysite.preflight.publication import publish, reach_notes
 from studysite.studies import links, places, proctoring, qr_codes
-from studysite.studies.bonuses import bonus_list, bonuses
-from studysite.studies.clock import moment
 from studysite.studies.exposure import Exposure, unconfirmed
 from studysite.studies.funnel import funnel
 from studysite.studies.models import Link, Status, Study
-from studysite.studies.payments import mark_paid
 from studysite.studies.site_changes import site_changes
 
 
-def _link(name: str, number: int) -> Link:
+def link_at(name: str, number: int) -> Link:
+    """Return the link with this number in the study of this name. Raises UserError or Http404 if there is none."""
     found = Link.objects.select_related("session__study__version")
     return get_object_or_404(found, session__study=study_named(name), session=number)
 
@@ -124,7 +120,7 @@ def _page(request: HttpRequest, link: Link, form: LimitsForm) -> HttpResponse:
 @researchers
 def monitor(request: HttpRequest, name: str, number: int) -> HttpResponseBase:
     """Show a link's address and its funnel as it is now, and change its limits, close it or open it again."""
-    link = _link(name, number)
+    link = link_at(name, number)
     design = link.session.study.design
     if request.method != "POST":
         return _page(request, link, LimitsForm(design, None, link))
@@ -145,7 +141,7 @@ def monitor(request: HttpRequest, name: str, number: int) -> HttpResponseBase:
 @researchers
 def qr_code(request: HttpRequest, name: str, number: int, suffix: str) -> HttpResponseBase:
     """Give an open link's QR code as an image."""
-    link = _link(name, number)
+    link = link_at(name, number)
     if link.is_personal or suffix not in qr_codes.KINDS:
         raise Http404
     return HttpResponse(qr_codes.qr_code(links.open_url(link), suffix), content_type=qr_codes.KINDS[suffix])
@@ -154,37 +150,4 @@ def qr_code(request: HttpRequest, name: str, number: int, suffix: str) -> HttpRe
 @researchers
 def personal_links(request: HttpRequest, name: str, number: int) -> HttpResponseBase:
     """Download the personal links, for a mail merge."""
-    return csv_download(f"{name}-links.csv", links.PERSONAL_COLUMNS, links.personal_rows(_link(name, number)))
-
-
-@researchers
-def bonus_sheet(request: HttpRequest, name: str, number: int) -> HttpResponseBase:
-    """Show the unpaid bonuses as the list that a panel takes, and mark that list as paid."""
-    link = _link(name, number)
-    unpaid = bonuses(link)
-    if request.method != "POST":
-        context = {
-            "study": link.session.study,
-            "link": link,
-            "text": bonus_list(unpaid),
-            "count": len(unpaid),
-            "total": sum(bonus.amount for bonus in unpaid),
-        }
-        return render(request, "console/bonuses.html", context)
-    # More people may have finished since the list was copied, and they have not been paid.
-    shown = set((valid_input(BonusesForm(request.POST), "listed") or "").split())
-    paid = [bonus for bonus in unpaid if bonus_list([bonus]).strip() in shown]
-    people = link.session.participants.in_bulk()
-    with transaction.atomic():
-        for bonus in paid:
-            mark_paid(people[bonus.participant_id], bonus.owed, request.user.get_username(), moment())
-    messages.success(request, f"Marked {counted(len(paid), 'participant')} as paid.")
-    if len(paid) < len(shown):
-        messages.warning(request, "Some of the amounts had changed since the list was shown. See the payment sheet.")
-    return redirect("console:bonuses", name, number)
-
-
-@researchers
-def bonus_file(request: HttpRequest, name: str, number: int) -> HttpResponseBase:
-    """Download the unpaid bonuses."""
-    return download(f"{name}-bonuses.csv", bonus_list(bonuses(_link(name, number))), "text/csv")
+    return csv_download(f"{name}-links.csv", links.PERSONAL_COLUMNS, links.personal_rows(link_at(name, number)))

@@ -6,6 +6,7 @@ from django.urls import path
 from studysite.console import (
     accounts,
     actions,
+    bonuses,
     communities,
     crawl_pages,
     crawls,
@@ -89,8 +90,8 @@ urlpatterns = [
     path(f"{_STUDY}links/<int:number>/", links.monitor, name="link"),
     path(f"{_STUDY}links/<int:number>/qr-code.<suffix>", links.qr_code, name="qr-code"),
     path(f"{_STUDY}links/<int:number>/personal.csv", links.personal_links, name="personal-links"),
-    path(f"{_STUDY}links/<int:number>/bonuses", links.bonus_sheet, name="bonuses"),
-    path(f"{_STUDY}links/<int:number>/bonuses.csv", links.bonus_file, name="bonus-file"),
+    path(f"{_STUDY}links/<int:number>/bonuses", bonuses.sheet, name="bonuses"),
+    path(f"{_STUDY}links/<int:number>/bonuses.csv", bonuses.file, name="bonus-file"),
     path(f"{_STUDY}sessions/", room.sessions, name="sessions"),
     path(f"{_STUDY}sessions/<int:number>/", room.monitor, name="session"),
     path(f"{_STUDY}sessions/<int:number>/cards", room.cards, name="cards"),

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from analysis.words import joined
+from analysis.words import joined, noun
 from crawler.errors import UserError
 from studysite.design.schema import Design
 from studysite.studies.codes import MAX_CODES, tidy_session_name
@@ -45,9 +45,10 @@ def refuse_if_lab_only(design: Design) -> None:
     """Raise UserError, with the reason, if the design cannot be run by a link."""
     if names := lab_only_treatments(design):
         raise UserError(
-            f"{design.name} cannot be run by a link, because participants may browse the whole web in {joined(names)}. "
-            "A link shows only the study's own sites: anything else would be neither logged nor controlled, and "
-            "the server would be an open proxy. Run it in a lab, or make a copy with only `browse: site` treatments."
+            f"The study {design.name} cannot be run by a link, because participants may browse the whole web in the "
+            f"{noun(len(names), 'treatment')} {joined(names)}. A link shows only the study's own sites: anything else "
+            "would be neither logged nor controlled, and the server would be an open proxy. Run it in a lab, or make "
+            "a copy whose treatments keep people to the site."
         )
 
 

@@ -119,7 +119,7 @@ def test_a_label_serves_only_a_running_participant_of_its_own_study(world):
 
 def test_a_link_to_a_whole_web_study_is_refused_with_the_reason(world):
     world.navlab.load(study_source({"a": world.site.url}, ["site", "web"], name="roaming"))
-    assert "may browse the whole web in web" in world.navlab.refusal("link", "roaming", "--name", "all")
+    assert "may browse the whole web in the treatment web" in world.navlab.refusal("link", "roaming", "--name", "all")
 
 
 def test_one_participant_cannot_use_up_a_studys_labels(world):

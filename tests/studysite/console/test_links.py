@@ -70,7 +70,7 @@ def test_personal_links_and_closing(lab, client):
 
 def test_a_whole_web_study_is_refused_with_the_reason(lab, client):
     lab(treatments=("web", "site"))
-    assert "may browse the whole web in web" in text_of(client.post(f"{STUDY}links/", {"name": "open"}))
+    assert "may browse the whole web in the treatment web" in text_of(client.post(f"{STUDY}links/", {"name": "open"}))
     assert not find_study("study").sessions.exists()
 
 
