@@ -3,18 +3,16 @@
 import re
 from datetime import time
 
-from text_to_num import alpha2digit
-
 from studysite.questions.task import Task
 from studysite.questions.text import folded, plain, same_text, text_key
 from studysite.questions.typed.amounts import Amount, is_quantity, read_amount, units_agree
 from studysite.questions.typed.dates import Date, asks_for_date, read_date
+from studysite.questions.typed.number_words import in_figures
 from studysite.questions.typed.times import asks_for_time, read_time
 from studysite.questions.typed.units import named_in
 
 _MAX_VALUE_LENGTH = 80  # Anything longer is prose, and is compared as text.
 _LIST_COMMA = re.compile(r",(?!\d)")
-_VAGUE_NUMBER = re.compile(r"(?:hundreds|thousands|millions|billions|millionen|milliarden)\b")
 _RANGE_START = re.compile(r"^(?:from|between|von|vom|zwischen) ")
 _RANGE_MARK = re.compile(r" (?:to|until|till|bis|bis zum) | ?- ?")
 
@@ -33,24 +31,16 @@ def matches(task: Task, answer: str, key: str) -> bool:
     is_first_key = key == task.correct[0]
     if _same_value_or_range(task, answer, key, is_first_key):
         return True
-    answer_in_figures = _in_figures(answer, task.language)
-    key_in_figures = _in_figures(key, task.language)
+    counts = named_in(task.text).counts
+    answer_in_figures = in_figures(answer, task.language, counts)
+    key_in_figures = in_figures(key, task.language, counts)
     return _same_value_or_range(task, answer_in_figures, key_in_figures, is_first_key)
 
 
 def _lists_keys(task: Task, answer: str) -> bool:
-    """`[Paris, Texas]` is two keys in YAML. Whether it was meant as one or as two, "Paris, Texas" is right."""
+    """A stored study may hold `[Paris, Texas]`. Whether it was meant as one key or two, "Paris, Texas" is right."""
     parts = [text_key(part) for part in _LIST_COMMA.split(answer)]
     return len(set(parts)) == len(parts) > 1 and set(parts) <= set(map(text_key, task.correct))
-
-
-def _in_figures(text: str, language: str) -> str:
-    """Put figures for numbers in words. A text that has figures stays, or "2 hundred" would become 2 100."""
-    if re.search(r"\d", text) or _VAGUE_NUMBER.match(plain(text)):
-        return text
-    figures = alpha2digit(plain(text), language, threshold=0)
-    # "Two three hundred" is two numbers, which would be read as 2 300.
-    return text if re.search(r"\d \d", figures) else figures
 
 
 def _same_value_or_range(task: Task, answer: str, key: str, is_first_key: bool) -> bool:

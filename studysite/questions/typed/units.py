@@ -112,6 +112,11 @@ def is_measure(word: str) -> bool:
     return word in _MEASURES
 
 
+def is_magnitude(word: str) -> bool:
+    """Return whether a word in lower case names a large number, such as a hundred."""
+    return bool(_MAGNITUDES.fullmatch(word))
+
+
 def stem(word: str) -> str:
     """Return a noun without its plural ending, roughly: it only has to be the same for `bag` and `bags`."""
     return re.sub(r"(?<=\w{3})(?:ies|es|en|s|e|n|y)$", "", word)
@@ -145,7 +150,7 @@ def named_in(question: str) -> Named:
         elif not _NUMBER_WORDS.fullmatch(before):  # In "2 weeks ago", weeks are not asked for.
             mentioned.add(word)
     asked = _asked_for(words)
-    things = {word for word in words if not _GRAMMAR.fullmatch(word) and not _MAGNITUDES.fullmatch(word)}
+    things = {word for word in words if not _GRAMMAR.fullmatch(word) and not is_magnitude(word)}
     return Named(
         measures=frozenset(filter(is_measure, asked or mentioned)),
         currencies=frozenset(filter(is_currency, words)),
