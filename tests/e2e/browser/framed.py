@@ -2,7 +2,7 @@
 
 import json
 import re
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from playwright.sync_api import Error
@@ -38,11 +38,19 @@ class FramedTab:
         # The page that installs the worker has no wrapper on document.cookie, and is gone in a moment.
         is_ready = "document.readyState === 'complete' && !('cookieStore' in window) && location.host"
 
-        def check():
-            with suppress(Error, AttributeError):  # The page is changing.
-                return self.js(f"{is_ready} && ({expression})")
+        errors = []
 
-        return eventually(check, 30)
+        def check():
+            try:
+                return self.js(f"{is_ready} && ({expression})")
+            except (Error, AttributeError) as error:  # The page is changing.
+                errors.append(error)
+
+        try:
+            return eventually(check, 30)
+        except AssertionError as failure:
+            failure.add_note(f"Last error: {errors[-1:]}\nFrames: {[frame.url for frame in self.page.frames]}")
+            raise
 
     @property
     def url(self):
