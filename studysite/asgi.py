@@ -33,6 +33,9 @@ def _respond(environment: dict[str, Any], start_response: Any) -> Iterator[bytes
         yield from response
 
 
+wsgi_adapter = WSGIWrapper(_respond, MAX_UPLOAD_BYTES)
+
+
 async def _in_a_thread(scope: Any, receive: Any, send: Any) -> None:
     """Answer a request from a thread. Its messages are sent together, since each hand-over waits for Python's lock."""
     loop = asyncio.get_running_loop()
@@ -51,7 +54,7 @@ async def _in_a_thread(scope: Any, receive: Any, send: Any) -> None:
         await loop.run_in_executor(None, work, *arguments)
         await send_held()
 
-    await WSGIWrapper(_respond, MAX_UPLOAD_BYTES)(scope, receive, send, run, hold)
+    await wsgi_adapter(scope, receive, send, run, hold)
 
 
 application = limit_uploads(_in_a_thread)

@@ -24,6 +24,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from studysite.console.access import back
+from studysite.runtime.gateway import is_gateway
 from studysite.runtime.middleware import View
 from studysite.studies.models import Submission
 
@@ -73,7 +74,8 @@ def apply_once(respond: View) -> View:
 
 
 def _is_console(request: HttpRequest) -> bool:
-    return request.path.startswith(reverse("console:home", settings.ROOT_URLCONF))
+    # The gateway's name has no console, and a process that serves only that name need not load one.
+    return not is_gateway(request) and request.path.startswith(reverse("console:home", settings.ROOT_URLCONF))
 
 
 def _set_cookie(response: HttpResponseBase, name: str, value: str, seconds: int) -> None:

@@ -18,14 +18,9 @@ def _name_in(host_header: str) -> str:
     return split_domain_port(host_header)[0]
 
 
-def is_gateway_host(host_header: str) -> bool:
-    """Tell whether a Host header gives the gateway's own name."""
-    return _name_in(host_header) == gateway_host()
-
-
 def is_gateway(request: HttpRequest) -> bool:
     """Tell whether the request is for the gateway's own name."""
-    return is_gateway_host(request.get_host())
+    return _name_in(request.get_host()) == gateway_host()
 
 
 def label_in(host_header: str) -> str | None:
