@@ -40,6 +40,7 @@ class Frontier:
         self.renderings = Renderings(db, spec)
         self._revisits = Revisits(db, self._jars, self._known, self._ids_by_turn)
         self._unfinished: list[Target] = []
+        self._failure: Exception | None = None
         self._turns = 0
         self._in_batch = 0
         self.pages = 0
@@ -100,11 +101,21 @@ class Frontier:
         return batch
 
     def record(self, visits: Sequence[Visit]) -> None:
-        """Store these outcomes and all that they lead to, in one transaction."""
-        with self._db:
-            for source, outcome in visits:
-                self._store(source, outcome)
-                self.renderings.note(source, outcome)
+        """Store these outcomes and all that they lead to, in one transaction.
+
+        Once that has failed, every later call raises the same error.
+        """
+        if self._failure:
+            raise self._failure
+        try:
+            with self._db:
+                for source, outcome in visits:
+                    self._store(source, outcome)
+                    self.renderings.note(source, outcome)
+        except Exception as error:
+            # The file is rolled back, but the URLs' ids in memory are not. Links stored by those would lead astray.
+            self._failure = error
+            raise
         self._in_batch -= len(visits)
 
     def revise(self, id: int, outcome: Outcome) -> None:

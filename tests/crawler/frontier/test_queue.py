@@ -1,10 +1,18 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crawler import store
+from crawler.frontier.outcome import Outcome, Visit
+from crawler.frontier.queue import Frontier
+from crawler.markup import FoundLink
+from crawler.regions import CONTENT
+from crawler.spec import CrawlSpec
 from tests.support.crawls import crawl
 from tests.support.sites import page, redirect
 
@@ -55,3 +63,20 @@ def test_focused_order_fetches_the_best_linked_url_next(serve):
     site = serve({"/": page("/a", "/b", "/c", "/d"), "/a": page("/d", "/e"), "/d": page("/e", "/c"), "/c": page("/e")})
     crawl(site.url, order="focused")
     assert site.paths == ["/", "/a", "/d", "/c", "/e", "/b"]
+
+
+def test_nothing_is_stored_after_a_write_that_failed(tmp_path):
+    spec = CrawlSpec("http://site.example/")
+    store.create(tmp_path / "crawl.sqlite3", spec)
+    with closing(store.connect(tmp_path / "crawl.sqlite3")) as db:
+        frontier = Frontier(db, spec)
+        (home,) = frontier.next_batch()
+        link = FoundLink("http://site.example/a", "A", "", CONTENT)
+        visit = Visit(home, Outcome(store.State.HTML, links=[link]))
+        db.execute("CREATE TEMP TRIGGER fail BEFORE INSERT ON links BEGIN SELECT raise(ABORT, 'no room'); END")
+        with pytest.raises(sqlite3.Error, match="no room"):
+            frontier.record([visit])
+        db.execute("DROP TRIGGER fail")
+        with pytest.raises(sqlite3.Error, match="no room"):
+            frontier.record([visit])
+        assert db.execute("SELECT * FROM links").fetchall() == []
