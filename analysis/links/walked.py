@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 import pandas as pd
 
 from analysis.columns import ANSWERED
 from analysis.graph import SiteGraph
+from analysis.graph.sitegraph import targets_of
 from analysis.links.depths import Shortcut
 from analysis.links.greedy import greedily
 from analysis.links.shortcuts import USUAL_COUNT, Suggestions, check_count, described
@@ -55,10 +56,13 @@ def clicks_saved(path: CitedPath, links: Collection[Shortcut]) -> int:
 
     No link keeps anyone from leaving a page.
     """
-    clicks = -1
+    ends = set(chain.from_iterable(links))
+    saved = 0
     fewest_to: dict[int, int] = {}
-    for page in path.pages:
-        clicks += 1
+    for step, page in enumerate(path.pages):
+        if page not in ends:
+            continue
+        clicks = step - saved
         if page in fewest_to:
             fewest_to[page] = min(fewest_to[page], clicks)
             continue
@@ -66,7 +70,8 @@ def clicks_saved(path: CitedPath, links: Collection[Shortcut]) -> int:
             if target == page and source in fewest_to:
                 clicks = min(clicks, fewest_to[source] + 1)
         fewest_to[page] = clicks
-    return len(path.pages) - 1 - clicks
+        saved = step - clicks
+    return saved
 
 
 def _further_saving(path: CitedPath, link: Shortcut, earlier: list[Shortcut]) -> int:
@@ -93,6 +98,7 @@ class _Route:
     people: list[str] = field(default_factory=list)  # one for each time that it was taken
     links: list[Shortcut] = field(default_factory=list)
     saved: int = 0
+    gains: dict[Shortcut, int] = field(default_factory=dict)  # worked out since its last link was chosen
 
     @cached_property
     def first_views(self) -> dict[int, int]:
@@ -106,10 +112,13 @@ class _Route:
     def gain(self, link: Shortcut) -> int:
         if not self.links:
             return len(self.people) * self.skipped_by(link)
-        return len(self.people) * (clicks_saved(self.path, [*self.links, link]) - self.saved)
+        if link not in self.gains:
+            self.gains[link] = len(self.people) * (clicks_saved(self.path, [*self.links, link]) - self.saved)
+        return self.gains[link]
 
     def take(self, link: Shortcut) -> None:
         self.links.append(link)
+        self.gains.clear()
         self.saved = clicks_saved(self.path, self.links)
 
 
@@ -140,15 +149,23 @@ def _choose(paths: Sequence[CitedPath], graph: SiteGraph, count: int) -> list[Sh
         for page in route.first_views:
             through[page].add(route)
 
+    existing = graph.links != 0  # A graph may store an absent link as zero.
+    linked_from = cache(lambda page: set(targets_of(existing, page).tolist()))
+
     @cache
     def helped(link: Shortcut) -> list[_Route]:
         """The routes that the link would shorten, or none if it cannot be suggested."""
         source, target = link
-        shortened = [route for route in through[source] & through[target] if route.skipped_by(link) > 0]
-        people = {person for route in shortened for person in route.people}
         is_document = graph.is_document is not None and graph.is_document[source]
-        is_possible = len(people) >= _MIN_PEOPLE_HELPED and not is_document and not graph.links[source, target]
-        return shortened if is_possible else []
+        if is_document or target in linked_from(source):
+            return []
+        shortened = [route for route in through[source] & through[target] if route.skipped_by(link) > 0]
+        people: set[str] = set()
+        for route in shortened:
+            people.update(route.people)
+            if len(people) >= _MIN_PEOPLE_HELPED:
+                return shortened
+        return []
 
     def gain(link: Shortcut) -> float:
         return sum(route.gain(link) for route in helped(link))

@@ -45,12 +45,15 @@ def add_screenshots(name: str, results: Results) -> None:
 def note_doubtful_grades(name: str, cohort: str) -> None:
     """Warn of the study's answers that are graded by an outdated key, or that a researcher should look at."""
     study = find_study(name)
-    if outdated := outdated_outcomes(study, study.design):
+    with progress("Checking the grades"):
+        outdated = outdated_outcomes(study, study.design)
+        to_review = count_to_review(study, cohort)
+    if outdated:
         note(
             f"{counted(len(outdated), 'stored answer')} would now be graded differently. "
             "To see whose, run `navlab study regrade` on the study file, or open the study in the console."
         )
-    if to_review := count_to_review(study, cohort):
+    if to_review:
         note(
             f"Before you rely on this report, look at {counted(to_review, 'wrong typed answer')} from people who cited "
             "an answer page. Open the study in the console, where you can accept any that are right."
