@@ -8,7 +8,9 @@ import logging
 import multiprocessing
 import os
 import re
+import signal
 import time
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from typing import Any
 
@@ -37,6 +39,15 @@ def may_be_arrival(environment: dict[str, Any]) -> bool:
     return StepForm(QueryDict(body)).step_name == ARRIVE
 
 
+def _submit(processes: ProcessPoolExecutor, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
+    """Hand work to the processes. One that this starts inherits a mask, so Ctrl-C cannot reach it even as it loads."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return processes.submit(work, *arguments)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
 class FormPool:
     """The ASGI application for forms that are sent to a link.
 
@@ -56,17 +67,16 @@ class FormPool:
         await wsgi_adapter(scope, receive, send, run, lambda *_: None)
 
     async def _answer(self, environment: dict[str, Any]) -> list[Any]:
-        loop = asyncio.get_running_loop()
         del environment["wsgi.errors"]  # It cannot be sent, and Django does not use it.
         try:
             processes = self._ready_processes()
             if processes and not may_be_arrival(environment):
                 async with asyncio.timeout(_TIMEOUT):
-                    return await loop.run_in_executor(processes, form_process.answer, environment)
+                    return await asyncio.wrap_future(_submit(processes, form_process.answer, environment))
         except (BrokenExecutor, OSError, TimeoutError):
             self._give_up()
         # If the failed process did apply the form, it is now one that was sent twice, which is harmless.
-        return await loop.run_in_executor(None, form_process.answer, environment)
+        return await asyncio.get_running_loop().run_in_executor(None, form_process.answer, environment)
 
     def _ready_processes(self) -> ProcessPoolExecutor | None:
         if self._processes is None and time.monotonic() >= self._next_start:
@@ -74,7 +84,7 @@ class FormPool:
             os.environ["PYTHONSAFEPATH"] = "1"  # A new process would otherwise import from the working folder.
             context = multiprocessing.get_context("spawn")
             self._processes = ProcessPoolExecutor(MAX_PROCESSES, context, form_process.prepare)
-            self._first_call = self._processes.submit(os.getpid)
+            self._first_call = _submit(self._processes, os.getpid)
         return self._processes if self._first_call.done() else None
 
     def _give_up(self) -> None:
@@ -82,3 +92,6 @@ class FormPool:
             _log.error("A process that answers participants has failed. The server's own takes over for a while.")
             self._processes.shutdown(wait=False)
             self._processes = None
+            # One that hangs may hold the database's lock, or apply an old draft later, and Ctrl-C would wait for it.
+            for process in multiprocessing.active_children():
+                process.kill()

@@ -3,7 +3,6 @@
 import gc
 import multiprocessing
 import os
-import signal
 import threading
 from importlib import import_module
 from typing import Any
@@ -16,7 +15,6 @@ from studysite.asgi import wsgi_adapter
 
 def prepare() -> None:
     """Load the pages, and make this process end when the server does, even if that is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_server, daemon=True).start()
     tune_for_service()
     import_module(settings.GATEWAY_URLCONF)
