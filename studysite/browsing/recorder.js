@@ -51,6 +51,7 @@
 
   // What this page has reported.
   let tab = null;
+  let isInBackground = false; // when it was opened
   let shownUrl = location.href;
   let heldEvent = null;
   let lastEventAt = 0;
@@ -163,7 +164,7 @@
   function kindOfArrival(loadType, opensTab) {
     if (loadType === "reload") return "reload";
     if (loadType === "back_forward") return "history";
-    if (!document.referrer) return "typed";
+    if (!document.referrer && !isInBackground) return "typed";
     if (!opensTab && navigation?.activation?.navigationType === "replace") return "redirect";
     return "link";
   }
@@ -372,7 +373,8 @@
     const options = { isStandIn: Boolean(facts.standIn), onUncover: noteUncovering, makeStarts, tabStorage };
     cover = place.makeCover(tools, makeStorage(tools, "localStorage"), options);
     // A link opened in a background tab is not a view until someone looks at it.
-    const isInBackground = document.hidden && (place.arrival?.opensTab ?? (document.referrer && history.length === 1));
+    const isByLink = Boolean(document.referrer || facts.linked);
+    isInBackground = document.hidden && (place.arrival?.opensTab ?? (isByLink && history.length === 1));
     if (isInBackground) {
       frames.takeBackThisPage();
       beginWhenShown();
@@ -386,6 +388,7 @@
     watchPresses(tools, links, notePressInFrame);
   }
 
+  parts.followDownloads(tools);
   frames.watchEmbedded();
   if (!place.isPage) recordFrame();
   else if (document.prerendering) document.addEventListener("prerenderingchange", recordPage, { once: true });

@@ -52,6 +52,7 @@ def recorder(adds: bool = False, changes: bool = False) -> str:
         "makeFrames": _function_in("frames.js"),
         "makeCover": _function_in("cover.js"),
         "makeStarts": _function_in("starts.js"),
+        "followDownloads": _function_in("downloads.js"),
         "watchPresses": _function_in("presses.js"),
         "watchLookups": _function_in("search_answers.js"),
         "links": LINK_READER,

@@ -25,6 +25,9 @@ class Frame(Framing, Protocol):
     def page(self) -> str:
         """The real address of the page that made the request, or "" if that is not known."""
 
+    def confined(self, start: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        """Return an HTML page, of which `start` has been read already, with the changes that its markup needs."""
+
     @property
     def stands_in_for_files(self) -> bool:
         """Whether `show_file` is to answer this request, if it turns out to be for something other than a page."""

@@ -11,6 +11,7 @@ from studysite.browsing.injection import Injection
 from studysite.browsing.purposes import Purpose
 from studysite.browsing.scripts import recorder
 from studysite.browsing.shadow_trees import with_open_trees
+from studysite.delivery import documents
 from studysite.delivery.content import Content, examine, page_facts
 from studysite.delivery.headers import uncached, without
 from studysite.delivery.interfaces import Response
@@ -51,19 +52,29 @@ class _Forwarding:
             content.headers = uncached(content.headers)
         if content.is_page:
             self._treat(content)
+        elif documents.is_held(self._exchange, content.headers):
+            content.headers = documents.frameable(content.headers)
         elif self._is_view:
             key = self._log.served(self._exchange, self._visitor, fault=self._fault)
-            frame = self._exchange.frame
-            if frame and frame.stands_in_for_files:
-                media = declared_type(content.headers)
-                injection = self._injection({"fault": self._fault, "served": key})
-                await frame.show_file(self._exchange, media, is_download(content.headers), injection)
+            if await self._stand_in(content.headers, key):
                 return
             await self._exchange.wait_for_log()
         elif self._response.status == 304 and self._purpose.may_be_shown:
             # Its headers replace those of the cached page.
             content.headers = self._injection({}).in_headers(content.headers)
         await self._send(content)
+
+    async def _stand_in(self, headers: Headers, key: str) -> bool:
+        """Answer with a page that has the recorder in place of a file, if there can be one. Return whether it did."""
+        exchange = self._exchange
+        injection = self._injection({"fault": self._fault, "served": key})
+        if exchange.frame and exchange.frame.stands_in_for_files:
+            await exchange.frame.show_file(exchange, declared_type(headers), is_download(headers), injection)
+        elif not exchange.frame and documents.needs_holder(exchange, self._response.status, headers):
+            await documents.show_holder(exchange, self._visitor.language, injection)
+        else:
+            return False
+        return True
 
     async def _content(self) -> Content:
         """Return the response's content, examined if it might be a page."""
@@ -107,6 +118,8 @@ class _Forwarding:
         script = recorder(adds=bool(self._rules.treatment.add), changes=bool(changes))
         if changes:
             facts = facts | {"changes": changes.orders}
+        if facts.get("served") and self._exchange.headers.get("sec-fetch-site", "none") != "none":
+            facts = facts | {"linked": "yes"}  # A link may send no referrer.
         return Injection(url, [*self._rules.hidden, *changes.hidden], facts, script, self._exchange.frame)
 
     def _treat(self, page: Content) -> None:
@@ -120,6 +133,10 @@ class _Forwarding:
         page.start, page.headers = self._injection(facts).in_page(page.start, page.headers)
         if self._rules.changes_on(self._exchange.url):
             page.rest = with_open_trees(page.start, page.rest)
+            page.start = b""
+        frame = self._exchange.frame
+        if frame and declared_type(page.headers).essence == HTML:
+            page.rest = frame.confined(page.start, page.rest)
             page.start = b""
 
     async def _send(self, content: Content) -> None:

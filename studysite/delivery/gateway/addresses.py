@@ -15,6 +15,7 @@ from crawler.web.urls import origin_of, resolve, split
 from studysite.delivery.exchange import Address, address_at
 
 PREFIX = "/__navlab__/"
+_SEALED = "navlab-sealed"
 
 
 class Route(StrEnum):
@@ -37,10 +38,19 @@ _ROUTED = re.compile(rf"{PREFIX}(from|go|start|embed|file)/(https?)/([^/?]+)(/.*
 
 
 class Target(NamedTuple):
-    """What a request to a label asks for."""
+    """What a request to a label asks for. It `is_sealed` if its query ends in the mark of a sandboxed frame."""
 
     route: Route
     address: Address
+    is_sealed: bool = False
+
+    def marked(self, url: str) -> str:
+        """Return an address to which this request is redirected, with the mark if this one had it."""
+        if not self.is_sealed:
+            return url
+        address, hash_sign, fragment = url.partition("#")
+        separator = "&" if "?" in address else "?"
+        return f"{address}{separator}{_SEALED}{hash_sign}{fragment}"
 
 
 @dataclass(frozen=True)
@@ -88,6 +98,9 @@ class Place:
 
 
 def _target(origin: str, path: str) -> Target | None:
+    is_sealed = path.endswith((f"?{_SEALED}", f"&{_SEALED}"))
+    if is_sealed:
+        path = path.removesuffix(_SEALED)[:-1]
     if routed := _ROUTED.fullmatch(path):
         route = Route(routed[1])
         address = address_at(routed[2], unquote(routed[3]), routed[4])
@@ -95,4 +108,4 @@ def _target(origin: str, path: str) -> Target | None:
         route = Route.OWN
         scheme, host, _, _ = split(origin)
         address = address_at(scheme, host, path)
-    return Target(route, address) if address else None
+    return Target(route, address, is_sealed) if address else None

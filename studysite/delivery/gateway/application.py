@@ -171,7 +171,8 @@ async def _send_to_label(passage: Passage, label: Label, exchange: Exchange) -> 
     if passage.target.route is Route.START:
         passage.visitor.memory.log.is_starting = True
     path = passage.target.address.wire_url.removeprefix(label.origin)
-    await exchange.reply(307, more=[("location", label_url(label.name, passage.place.gateway) + path)])
+    location = passage.target.marked(label_url(label.name, passage.place.gateway) + path)
+    await exchange.reply(307, more=[("location", location)])
 
 
 async def _answer_script(passage: Passage, name: str, exchange: Exchange) -> None:

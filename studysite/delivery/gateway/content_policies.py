@@ -16,6 +16,7 @@ _MARK = "navlab.invalid"
 _DROPPED = ("frame-ancestors", "report-uri", "report-to", "upgrade-insecure-requests", "block-all-mixed-content")
 _LEADING_TO_LABELS = ("frame-src", "child-src", "form-action")
 _NOT_BY_WORKER = ("frame-src", "form-action", "base-uri")
+_SANDBOX = re.compile(r"(?:^|[;,])\s*sandbox(?![^\s;,])[^;,]*")
 _LOOPBACK = re.compile(r"(?:127(?:\.\d+){3}|(?:.+\.)?localhost)(?::\d+)?")
 _HOST_SOURCE = re.compile(
     r"(?:(?P<scheme>https?|wss?)://)?(?P<host>[^/:']+|\[.+\])(?::(?P<port>\d+|\*))?(?P<path>/.*)?"
@@ -56,6 +57,17 @@ def for_pages(place: Place, hosts: Scope) -> str:
     The page's frames inherit it, and some have no worker. So it lets them ask for nothing beyond these `hosts`.
     """
     return _own_policy(place, [label_url("*", place.gateway), *_sources(hosts, place)])
+
+
+def seal(place: Place) -> str:
+    """Return the further policy for a document that the service worker does not serve. It names no real host."""
+    sources = f"{label_url('*', place.gateway)} {_MARK} data: blob: 'unsafe-inline' 'unsafe-eval'"
+    return f"default-src {sources}; frame-src * data: blob:"
+
+
+def is_foreign(header: str) -> bool:
+    """Tell whether a site's policies put a page in a sandbox in which it has no origin, and so no service worker."""
+    return any("allow-same-origin" not in directive for directive in _SANDBOX.findall(header.lower()))
 
 
 def for_parts(place: Place) -> str:

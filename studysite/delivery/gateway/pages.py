@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import unquote
 
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -10,8 +9,8 @@ from django.utils.safestring import mark_safe
 
 from crawler.web.heads import Headers
 from crawler.web.media import MediaType
-from crawler.web.urls import split
 from studysite.browsing.injection import Injection
+from studysite.delivery.documents import file_name
 from studysite.delivery.exchange import Exchange
 from studysite.delivery.gateway import scripts
 from studysite.delivery.gateway.addresses import Place
@@ -33,7 +32,7 @@ class File:
     @property
     def name(self) -> str:
         """The last part of its path."""
-        return unquote(split(self.real_url).path.rstrip("/").rpartition("/")[2])
+        return file_name(self.real_url)
 
 
 def is_viewable(media: MediaType) -> bool:

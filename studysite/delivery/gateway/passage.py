@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,8 +15,9 @@ from crawler.web.media import HTML, MediaType, declared_type
 from crawler.web.scope import Scope
 from crawler.web.urls import origin_of, resolve
 from studysite.browsing.injection import LOG_PATH, Injection
+from studysite.delivery.documents import PDF
 from studysite.delivery.exchange import Exchange, Frame
-from studysite.delivery.gateway import content_policies, pages, scripts
+from studysite.delivery.gateway import content_policies, markup, pages, scripts
 from studysite.delivery.gateway.addresses import Place, Route, Target
 from studysite.delivery.gateway.cookies import SiteCookies, cookies_in
 from studysite.delivery.gateway.directory import Entry
@@ -26,13 +27,13 @@ from studysite.delivery.gateway.permissions import READING_METHODS
 from studysite.delivery.headers import uncached, without
 from studysite.delivery.visitors import Visitor
 
-PDF = "application/pdf"
 # In this header, a page gives the path of a request that its content policy has stopped.
 STOPPED = "navlab-stopped"
 
 # What a reverse proxy says of the participant, and what the worker says to the gateway.
 _NOT_FOR_SITE = re.compile(
     r"navlab-.*|x-forwarded-.*|cf-.*|x-real-ip|true-client-ip|forwarded|via|cookie|origin|referer"
+    r"|sec-required-csp"
 )
 _WITH_PASSWORD = re.compile(r"\s*(?:basic|digest|ntlm|negotiate)\b", re.I)
 # These would keep the site out of its frame, ask for a password, reach another host, or act on the gateway's own name
@@ -115,6 +116,16 @@ class Passage(Frame):
         return "navlab-mode" in self._sent
 
     @property
+    def _is_for_sealed_frame(self) -> bool:
+        """Such a frame's recorder cannot report, so its page must not be taken for a view."""
+        return self.is_navigation and (self.target.is_sealed or "sec-required-csp" in self._sent)
+
+    @property
+    def _is_without_worker(self) -> bool:
+        """Whether this asks for a document that no service worker may serve."""
+        return self._is_for_sealed_frame or self.destination in ("object", "embed")
+
+    @property
     def _uses_cookies(self) -> bool:
         return self.is_for_site and self._sent.get("navlab-cookies") != "no"
 
@@ -138,6 +149,8 @@ class Passage(Frame):
         settings = {
             **pages.settings_of(self.place),
             "tag": self.tag,
+            "seal": content_policies.seal(self.place),
+            "isWithoutWorker": self._is_without_worker,
             "isSecure": self.place.is_secure,
             "isPosted": self.method not in READING_METHODS,
             "noPassword": no_password,
@@ -147,6 +160,10 @@ class Passage(Frame):
     def adapt(self, policy: str) -> str:
         """Return one of the site's content policies as it must be at this label."""
         return content_policies.adapted(policy, self.place)
+
+    def confined(self, start: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        """Return an HTML page in which no tag reaches another host before scripts/page.js can stop it."""
+        return markup.confined(start, rest, content_policies.seal(self.place))
 
     @property
     def stands_in_for_files(self) -> bool:
@@ -197,7 +214,7 @@ class Passage(Frame):
     def _purpose_headers(self) -> dict[str, str]:
         """Return the headers by which the pipeline, and the site, tell what a request is for."""
         route = self.target.route
-        if route in (Route.FILE, Route.EMBED):
+        if route in (Route.FILE, Route.EMBED) or self._is_for_sealed_frame:
             return {"sec-fetch-dest": "iframe", "sec-fetch-user": ""}
         if self._is_by_worker:
             destination = self._sent.get("navlab-destination", "empty")
@@ -223,7 +240,7 @@ class Passage(Frame):
         location = next((value for name, value in headers if name == "location"), "")
         if status in REDIRECT_STATUSES and location:
             return self._redirect(status, without(changed, ("location",)), location)
-        return status, self._confined(changed)
+        return status, self._with_own_policies(changed)
 
     def _resolved(self, address: str) -> str | None:
         """Return an address in a header, resolved and with its fragment."""
@@ -254,7 +271,7 @@ class Passage(Frame):
         if route is not Route.GO and origin_of(url) != self.place.origin:
             # What is right for a resource would be wrong for a page at the same address.
             headers = uncached(headers)
-        return status, [*headers, ("location", self.place.local(url, route))]
+        return status, [*headers, ("location", self.target.marked(self.place.local(url, route)))]
 
     def _kept_private(self, headers: Headers) -> Headers:
         """No cache that stands before the gateway may serve one participant's answer to another."""
@@ -282,13 +299,25 @@ class Passage(Frame):
             return content_policies.for_pages(self.place, self.named_hosts)
         return content_policies.for_parts(self.place)
 
-    def _confined(self, headers: Headers) -> Headers:
+    def _needs_seal(self, headers: Headers) -> bool:
+        if self._is_without_worker:
+            return True
+        return any(content_policies.is_foreign(value) for name, value in headers if name == "content-security-policy")
+
+    def _with_own_policies(self, headers: Headers) -> Headers:
         """Return the headers, with the gateway's own content policy for what may be shown."""
         route = self.target.route
         if route is Route.FROM:
             return [*headers, ("content-security-policy", content_policies.FOR_FILES), ("vary", "navlab-mode")]
         if route is not Route.FILE:
-            return [*headers, ("content-security-policy", self._own_policy(headers))]
+            policy = self._own_policy(headers)
+            if self._needs_seal(headers):
+                # The same address may later be shown as an ordinary page.
+                return [
+                    *uncached(headers),
+                    ("content-security-policy", f"{policy}, {content_policies.seal(self.place)}"),
+                ]
+            return [*headers, ("content-security-policy", policy)]
         policy = content_policies.ancestors(self.place)
         if declared_type(headers).essence == PDF:
             # It may be shown outside the sandbox, so nothing else may pass for one.

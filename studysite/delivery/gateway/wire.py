@@ -16,6 +16,7 @@ _ALWAYS = (
     (b"x-robots-tag", b"noindex, nofollow, noarchive"),
     (b"origin-agent-cluster", b"?1"),  # No script can then join another label's by setting document.domain.
     (b"cross-origin-resource-policy", b"same-site"),
+    (b"allow-csp-from", b"*"),  # Chromium then gives a page the seal that its frame asks for.
     (b"x-dns-prefetch-control", b"off"),
     (b"x-accel-buffering", b"no"),
 )

@@ -2,10 +2,8 @@
 
 import base64
 import hashlib
-import html
 import io
 import json
-from urllib.parse import quote
 
 from aiohttp import web
 from matplotlib.figure import Figure
@@ -86,20 +84,6 @@ def site_pages(site, shop, cdn, outside):
         "/menu": "<frameset cols=*,*><frame name=menu src=/choices><frame name=main src=/link></frameset>",
         "/choices": page(body=f"<a target=main href={site}/chosen>Choose</a>"),
     }
-
-
-def frames_holding(markup):
-    """Each kind of frame that may have no worker. `markup` gives what a kind of frame holds."""
-    in_markup = f"""<iframe srcdoc="{html.escape(markup("srcdoc"))}"></iframe>
-        <iframe sandbox=allow-scripts srcdoc="{html.escape(markup("sandboxed"))}"></iframe>
-        <iframe src="data:text/html,{quote(markup("data"))}"></iframe>
-        <iframe src="data:text/html;base64,{base64.b64encode(markup("base64").encode()).decode()}"></iframe>
-        <iframe sandbox=allow-scripts src=/framed></iframe>"""
-    written = json.dumps(markup("blank")).replace("</", "<\\/")
-    return f"""<script>done = []; onmessage = ({{data}}) => done.push(data)</script>{in_markup}<script>
-        const blank = document.body.appendChild(document.createElement("iframe")).contentDocument;
-        blank.write({written});
-        blank.close()</script>"""
 
 
 def sending_pages():

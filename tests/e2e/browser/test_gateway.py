@@ -1,6 +1,8 @@
 """What only the gateway has to get right in a browser. One server and one site serve all of these tests."""
 
 import re
+import select
+import socket
 from contextlib import ExitStack
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -9,11 +11,11 @@ import pytest
 
 from tests.e2e.browser.firefox import FirefoxTab, firefox, join_in_firefox
 from tests.e2e.browser.framed import PHONE, join
+from tests.e2e.browser.gateway_frames import framing_pages, hinting_page
 from tests.e2e.browser.gateway_pages import (
     DOT,
     SCRIPT,
     WAYS,
-    frames_holding,
     sending_pages,
     site_pages,
     treated_study,
@@ -218,20 +220,24 @@ def is_listed(world, host):
 
 
 def test_no_frame_reaches_another_host_directly_and_refused_hosts_are_listed(world, tab):
-    kinds = ["base64", "blank", "data", "sandboxed", "served", "srcdoc"]
     # These have no certificate that the browser could object to.
     with ExitStack() as stack:
-        unlisted = {kind: stack.enter_context(Site({})) for kind in [*kinds, "redirect", "worker"]}
+        unlisted = {kind: stack.enter_context(Site({})) for kind in ("blank", "srcdoc", "redirect", "worker", "other")}
         listed = stack.enter_context(Site({}))
+        hinted = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        world.pages["/hinting"] = hinting_page(f"http://127.0.0.1:{hinted.getsockname()[1]}")
         allow(world.navlab, "study", "host", listed.host)
         dot = f"{world.cdn.url}/dot.svg"
 
         def markup(kind):
-            return f"""<body onload="parent.postMessage('{kind}', '*')"><img src={unlisted[kind].url}/{kind}.png>
-                <script src={unlisted[kind].url}/{kind}.js></script><img src={listed.url}/{kind}/matomo.php>"""
+            other = unlisted.get(kind, unlisted["other"]).url
+            # The gateway passes on no request for Matomo, so any that arrives has come directly.
+            return f"<img src={listed.url}/{kind}/matomo.php><img src={other}/a.png><script src={other}/a.js></script>"
 
-        world.pages["/frames"] = page(body=frames_holding(markup))
-        world.pages["/framed"] = markup("served")
+        # Under Playwright, though not by itself, Chromium may stall when a sandboxed frame is given a second address.
+        origin = world.site.url if isinstance(tab, FirefoxTab) else ""
+        pages, kinds = framing_pages(markup, origin)
+        world.pages.update(pages)
         world.pages["/moving"] = page(
             body=f"""<img src={world.cdn.url}/near><img src={world.cdn.url}/far>
             <iframe srcdoc="<img src={dot}>"></iframe><iframe src=/tracked></iframe>
@@ -242,11 +248,15 @@ def test_no_frame_reaches_another_host_directly_and_refused_hosts_are_listed(wor
         world.pages["/moved.svg"] = redirect(dot)
         world.cdn.pages["/near"] = redirect(f"{world.site.url}/moved.svg")
 
+        tab.type("/hinting")
+        relations = tab.js("[...document.querySelectorAll('link')].flatMap((link) => [...link.relList])")
+        assert relations == ["no-hint"] * 4
+        assert tab.js("[typeof RTCPeerConnection, typeof WebTransport]") == ["undefined", "undefined"]
+
         tab.type("/frames")
-        tab.until(f"new Set(done.filter((each) => typeof each === 'string')).size === {len(kinds)}")
-        assert [path for site in unlisted.values() for path in site.paths] == []
-        # A sandboxed frame may be quicker than the policy that closes the allowed hosts to it.
-        assert set(listed.paths) <= {"/sandboxed/matomo.php", "/served/matomo.php"}
+        tab.until(f"done.size === {len(kinds)}")
+        assert [path for site in [listed, *unlisted.values()] for path in site.paths] == []
+        assert not any("navlab" in path for path in world.site.paths)
         eventually(lambda: all(is_listed(world, unlisted[kind].host) for kind in ("blank", "srcdoc")))
         tab.type("/moving")
         assert tab.js("[...document.images].map((image) => image.naturalWidth)") == [7, 0]
@@ -255,7 +265,8 @@ def test_no_frame_reaches_another_host_directly_and_refused_hosts_are_listed(wor
             assert tab.js("frames[0].document.images[0].naturalWidth") == 7
         eventually(lambda: all(is_listed(world, unlisted[kind].host) for kind in ("redirect", "worker")))
         assert [path for site in unlisted.values() for path in site.paths] == []
-    assert views(world, tab, "fault") == [("",), ("refused_host",), ("refused_host",)]
+        assert select.select([hinted], [], [], 0)[0] == []
+    assert views(world, tab, "fault") == [("",), ("",), ("refused_host",), ("refused_host",)]
 
 
 def test_a_link_may_load_the_page_that_it_names_but_sends_nothing_else(world, tab):

@@ -137,25 +137,11 @@ def test_a_question_begins_in_one_tab_and_a_block_in_a_new_profile(serve, navlab
     assert seat.wait() == 0 and not list(profiles.glob("navlab-seat-*"))
 
 
-def test_a_pause_covers_what_has_no_recorder(serve, navlab, screen, tmp_path):
+@pytest.mark.parametrize("name", ["chromium", "firefox-esr"])
+def test_a_pdf_is_a_view_once_it_is_looked_at_and_a_pause_covers_it(serve, navlab, screen, tmp_path, name):
     def shows(colour):
         shown = ImageGrab.grab(xdisplay=screen.environment["DISPLAY"]).convert("RGB").getpixel((950, 600))
         return math.dist(shown, ImageColor.getrgb(colour)) < 20
-
-    pdf = io.BytesIO()
-    Image.new("RGB", (600, 900), "blue").save(pdf, "PDF")
-    closed = page(title="No scripts", body="<a href=/fees.pdf style='position: fixed; inset: 0; background: red'></a>")
-    pages = {
-        "/": reply(body=closed, Content_Security_Policy="sandbox allow-top-navigation"),
-        "/fees.pdf": reply(body=pdf.getvalue(), kind="application/pdf"),
-    }
-    site = serve(pages, https=True)
-    navlab.environment |= {"NAVLAB_UPSTREAM_CA": trust_sites(tmp_path)}
-    navlab.load(study_source({"a": site.url}))
-    navlab.serve()
-    url = navlab.json("preview", "study", "--site", "a", "--treatment", "site")["url"]
-    navlab.environment |= screen.environment | {"TMPDIR": tempfile.mkdtemp(), "HOME": str(tmp_path)}
-    seat = navlab.start("seat", url, "--browser", program("chromium"))
 
     def check_cover(colour):
         eventually(lambda: shows(colour))
@@ -164,9 +150,37 @@ def test_a_pause_covers_what_has_no_recorder(serve, navlab, screen, tmp_path):
         resume(navlab)
         eventually(lambda: shows(colour))
 
-    eventually(lambda: screen.windows("No scripts"))
+    def logged():
+        events = navlab.sql("SELECT url FROM studies_event WHERE kind IN ('start', 'link') ORDER BY at")
+        return [url.removeprefix(site.url) for (url,) in events]
+
+    file = io.BytesIO()
+    Image.new("RGB", (600, 900), "blue").save(file, "PDF")
+    pdf = reply(body=file.getvalue(), kind="application/pdf", X_Frame_Options="DENY")
+    is_firefox = name == "firefox-esr"
+    mark = "download" if is_firefox else "rel=noreferrer"
+    home = page(body=f"<a href=/fees.pdf {mark} style='position: fixed; inset: 0; background: red'></a>")
+    # Only Chromium takes the order to cover a page that forbids scripts.
+    policy = "script-src 'none'" if is_firefox else "sandbox allow-popups allow-popups-to-escape-sandbox"
+    pages = {"/": reply(body=home, Content_Security_Policy=policy), "/fees.pdf": pdf}
+    site = serve(pages, https=True)
+    navlab.environment |= {"NAVLAB_UPSTREAM_CA": trust_sites(tmp_path)}
+    navlab.load(study_source({"a": site.url}))
+    navlab.serve()
+    url = navlab.json("preview", "study", "--site", "a", "--treatment", "site")["url"]
+    navlab.environment |= screen.environment | {"TMPDIR": tempfile.mkdtemp(), "HOME": str(tmp_path)}
+    seat = navlab.start("seat", url, "--browser", program(name))
+
     check_cover("red")
-    screen.xdotool("mousemove", "950", "600", "sleep", "1", "click", "1")
+    screen.xdotool("mousemove", "950", "600", "click", "2")  # The link opens in a background tab.
+    eventually(lambda: site.paths.count("/fees.pdf") == 2 and logged() == ["/"])
+    screen.xdotool("key", "ctrl+Tab")
     check_cover("blue")
+    eventually(lambda: logged() == ["/", "/fees.pdf"])
+    if is_firefox:  # It would save the page that holds the PDF.
+        screen.xdotool("key", "ctrl+w")
+        eventually(lambda: shows("red"))
+        screen.xdotool("click", "1")
+        eventually(lambda: shows("blue"))
     seat.terminate()
     assert seat.wait() == 0

@@ -2,6 +2,7 @@
 // `origin` is the real origin that this label stands for, and `labels` gives that of each label of the site.
 ({ origin, labels }) => {
   const ROUTED = /^\/__navlab__\/\w+\/(https?)\/(.*)$/s;
+  const SEALED = /[?&]navlab-sealed(?=#|$)/;
   const here = location.origin;
   const site = new URL(origin);
 
@@ -22,8 +23,17 @@
   function real(address) {
     const url = address ? parse(address) : null;
     if (!url || !labels[url.origin]) return address;
-    const routed = ROUTED.exec(afterHost(url));
-    return routed ? `${routed[1]}://${routed[2]}` : labels[url.origin] + afterHost(url);
+    const path = afterHost(url).replace(SEALED, "");
+    const routed = ROUTED.exec(path);
+    return routed ? `${routed[1]}://${routed[2]}` : labels[url.origin] + path;
+  }
+
+  // The page at such an address gets the policy for a frame without the worker.
+  function sealed(address) {
+    const url = address ? parse(address) : null;
+    if (!url || SEALED.test(url.search)) return address;
+    url.search += url.search ? "&navlab-sealed" : "navlab-sealed";
+    return url.href;
   }
 
   // Another origin is reached through this label, by a route that says what it is wanted for.
@@ -42,5 +52,5 @@
     return url.href;
   }
 
-  return { parse, real, local, withRealScheme };
+  return { parse, real, local, sealed, withRealScheme };
 };

@@ -1,19 +1,14 @@
 // A frame without the worker would ask other hosts directly. The page's content policy, which it inherits, keeps it
-// from every host that is not allowed. This gives it a second policy, which keeps it from the allowed ones too.
+// from every host that is not allowed. A second policy, the seal, keeps it from the allowed ones too.
 // The gateway never sees a request that a policy stops, so this tells it of them.
-({ parse, local, withRealScheme }, endpoint) => {
+(settings, { parse, local, withRealScheme }, endpoint, sealing, intercept) => {
   const MARK = "navlab.invalid"; // as in content_policies.py
-  const SOURCES = `${location.origin} ${MARK} data: blob: 'unsafe-inline' 'unsafe-eval'`;
-  const SEAL = `default-src ${SOURCES}; frame-src * data: blob:`;
-  const MARKUP = `<!doctype html><meta http-equiv="content-security-policy" content="${SEAL}">`;
-  const DATA_PAGE = /^data:\s*text\/html[^,]*,/i;
   const RESOURCE = /^(script|style|img|font|media|connect|manifest|worker)-src/;
   const send = fetch.bind(window);
   const later = setTimeout.bind(window);
-  // It does not share a page's worker with a `srcdoc` frame. To ask a frame would cost its next page the worker.
-  const isFirefox = CSS.supports("-moz-appearance", "none");
   const stoppedBySite = new Set();
   const watched = new WeakSet();
+  const intercepted = new WeakSet();
 
   function report(url, page) {
     if (stoppedBySite.has(url)) return;
@@ -31,7 +26,8 @@
 
   // The policy outlasts its element, and document.open() too.
   function seal(page) {
-    const meta = Object.assign(page.createElement("meta"), { httpEquiv: "content-security-policy", content: SEAL });
+    const policy = { httpEquiv: "content-security-policy", content: settings.seal };
+    const meta = Object.assign(page.createElement("meta"), policy);
     page.head?.appendChild(meta).remove();
   }
 
@@ -65,39 +61,21 @@
     }
 
     watched.add(page);
+    if (!intercepted.has(view.Node)) intercept(view, sealing, watchFrame);
+    intercepted.add(view.Node);
     new MutationObserver(listen).observe(page, { childList: true, subtree: true });
     listen();
   }
 
-  function sealedAddress(address) {
-    const [start] = DATA_PAGE.exec(address) ?? [];
-    if (!start) return address;
-    const inWholeGroups = MARKUP.padEnd(3 * Math.ceil(MARKUP.length / 3));
-    const added = /;\s*base64\s*,/i.test(start) ? btoa(inWholeGroups) : encodeURIComponent(MARKUP);
-    return address.startsWith(start + added) ? address : start + added + address.slice(start.length);
-  }
-
-  // No script can reach into these in time, so the policy goes into their content.
-  // A sandboxed frame that has a process of its own may have begun to load by then.
-  function sealContent(frame) {
-    if (sealedAddress(frame.src) !== frame.src) frame.src = sealedAddress(frame.src);
-    const isForeign = frame.hasAttribute("sandbox") && !frame.sandbox?.contains("allow-same-origin");
-    const lacksWorker = isForeign || isFirefox;
-    if (!lacksWorker || !frame.srcdoc || frame.srcdoc.startsWith(MARKUP)) return;
-    try {
-      frame.srcdoc = MARKUP + frame.srcdoc;
-    } catch {
-      frame.removeAttribute("srcdoc"); // The site demands Trusted Types.
-    }
-  }
-
   // A frame in a shadow tree is not among its window's.
   function confineFrame(frame) {
-    sealContent(frame);
+    sealing.sealElement(frame);
     watchFrame(frame.contentWindow);
   }
 
-  if (window.origin === "null") seal(document);
+  // A sandboxed frame may throw at the mere mention of the worker.
+  const isControlled = window.origin !== "null" && Boolean(navigator.serviceWorker?.controller);
+  if (!isControlled) seal(document);
   watch(window);
-  return { confineFrame };
+  return { confineFrame, isControlled };
 };

@@ -64,7 +64,7 @@
   }
 
   const observer = new MutationObserver(onChanges);
-  const attributeFilter = ["src", "srcdoc", "type", "autocomplete", "disabled"];
+  const attributeFilter = ["src", "srcdoc", "sandbox", "type", "autocomplete", "disabled"];
   const changes = { childList: true, subtree: true, attributeFilter };
   observer.observe(document, changes);
   Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {

@@ -6,6 +6,8 @@
   keepCookies,
   steer,
   confine,
+  makeSealing,
+  intercept,
   mendInterfaces,
   watchElements,
   watchIntent,
@@ -16,9 +18,8 @@
   const addresses = makeAddresses(settings);
   const home = new URL(addresses.real(location.href)).origin;
   const endpoint = addresses.local(`${home}/__navlab__/events`, "from");
-  // This comes first, since a sandboxed frame may throw at the mere mention of the worker.
-  const confinement = confine(addresses, endpoint);
-  const isControlled = Boolean(navigator.serviceWorker?.controller);
+  // This comes first, since what follows may throw in a sandboxed frame.
+  const confinement = confine(settings, addresses, endpoint, makeSealing(settings, addresses), intercept);
   const cookies = keepCookies(settings);
   const outerPage = makeOuterPage(settings);
 
@@ -40,7 +41,8 @@
       return true;
     }
     // A sandboxed frame has no origin, and so no worker.
-    return !isControlled && window.origin !== "null" && reinstall();
+    if (settings.isWithoutWorker || window.origin === "null") return false;
+    return !confinement.isControlled && reinstall();
   }
 
   const isPage = !isLeaving() && outerPage.isSiteFrame;
