@@ -143,7 +143,7 @@ def _class_of(node: LexborNode) -> str:
 
 def _json_ld_hrefs(scripts: list[LexborNode]) -> list[str]:
     for script in scripts:
-        if "ld+json" not in (script.attrs.get("type") or "").lower() or _SCHEMA_LIST not in script.text():
+        if "ld+json" not in (script.attributes.get("type") or "").lower() or _SCHEMA_LIST not in script.text():
             continue
         try:
             data = json.loads(script.text(), strict=False)

@@ -1,4 +1,4 @@
-"""Settings of the garbage collector. With Python's own, it takes a quarter of the time of a command."""
+"""Settings for the reuse of memory. With Python's own, its garbage collector takes a quarter of a command's time."""
 
 import atexit
 import gc
@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 _ALLOCATIONS_IN_A_SERVICE = 20_000
 _ALLOCATIONS_IN_ONE_JOB = 1_000_000
+_LARGE_BLOCK_BYTES = 30 * 2**20  # glibc learns from none over 32 MB.
 
 
 def tune_for_service() -> None:
@@ -27,3 +28,13 @@ def importing_engine() -> Iterator[None]:
     yield
     gc.freeze()
     tune_for_service()
+    _keep_freed_memory()
+
+
+def _keep_freed_memory() -> None:
+    """Spare the kernel from clearing new memory for each page's tree.
+
+    glibc hands freed memory back to the system, but keeps twice as much as the largest block that it has seen freed.
+    See M_MMAP_THRESHOLD in mallopt(3). This block is never touched, so it costs nothing.
+    """
+    bytes(_LARGE_BLOCK_BYTES)

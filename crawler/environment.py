@@ -18,6 +18,19 @@ def _read(name: str) -> str | None:
     return os.environ.get(name) or None
 
 
+@contextmanager
+def _set_meanwhile(name: str, value: str) -> Iterator[None]:
+    before = os.environ.get(name)
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[name]
+        else:
+            os.environ[name] = before
+
+
 def home() -> Path | None:
     """Return the data folder that NAVLAB_HOME names, as an absolute path, or None for the platform's own."""
     named = _read("NAVLAB_HOME")
@@ -110,12 +123,15 @@ def scent() -> str | None:
 @contextmanager
 def scent_by_words() -> Iterator[None]:
     """Within this, no model of meaning is used or fetched, so results are the same on every machine."""
-    before = scent() or ""
-    os.environ["NAVLAB_SCENT"] = "words"
-    try:
+    with _set_meanwhile("NAVLAB_SCENT", "words"):
         yield
-    finally:
-        os.environ["NAVLAB_SCENT"] = before
+
+
+@contextmanager
+def no_trusted_roots() -> Iterator[None]:
+    """Within this, a new TLS context is spared the reading of the machine's file of root certificates."""
+    with _set_meanwhile("SSL_CERT_FILE", os.devnull):
+        yield
 
 
 def refuse_telemetry() -> None:

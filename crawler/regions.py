@@ -35,6 +35,8 @@ _NAVIGATION_WORD = re.compile(
 )
 _HEADER_WORD = re.compile(r"(?:site|page)?header|masthead|topbar")
 _FOOTER_WORD = re.compile(r"(?:site|page)?footer|colophon")
+_BY_WORD = {_NAVIGATION_WORD: NAVIGATION, _HEADER_WORD: HEADER, _FOOTER_WORD: FOOTER}
+_ANY_WORD = re.compile("|".join(pattern.pattern for pattern in _BY_WORD))
 # `has-sidebar` describes a layout and `card-header` a widget.
 _NOT_A_LANDMARK = re.compile(r"(?:has|with|no|is|for|card|modal|panel|table|post|entry|section|article|accordion)$")
 _WRAPPER_WORDS = {"wrap", "wrapper", "container", "inner", "bar", "links", "list", "area"}
@@ -45,13 +47,15 @@ _LAYOUT_TAGS = {"div", "ul", "ol", "table", "tr", "td", "aside", "p", "span"}
 @lru_cache(maxsize=4096)
 def _by_names(names: str) -> int | None:
     """Return the region that an element's classes or its id suggest, or None."""
+    if not _ANY_WORD.search(names.lower()):  # Most ids occur once in a site, so the cache is no help with them.
+        return None
     for name in re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names).lower().split():
         words = re.split(r"[-_]+", name)
         while len(words) > 1 and words[-1] in _WRAPPER_WORDS:
             words.pop()
         if any(map(_NOT_A_LANDMARK.match, words[:-1])):
             continue
-        for pattern, region in ((_NAVIGATION_WORD, NAVIGATION), (_HEADER_WORD, HEADER), (_FOOTER_WORD, FOOTER)):
+        for pattern, region in _BY_WORD.items():
             if pattern.fullmatch(words[-1]):
                 return region
     return None

@@ -62,9 +62,9 @@ def _is_suspicious(text: str) -> bool:
     piled_up: dict[str, int] = defaultdict(int)
     for start in range(0, len(text) - _SAMPLE_LENGTH, _SAMPLE_INTERVAL):
         sample = text[start : start + _SAMPLE_LENGTH].lower()
-        if _may_be_in_endless_tag(text, start, sample):
-            return True
         tokens = _TOKEN.findall(sample)
+        if _may_be_in_endless_tag(text, start, sample, tokens):
+            return True
         opened = []
         for _, slash, name, _ in tokens:
             if name and not slash:
@@ -92,12 +92,13 @@ def _are_left_open(tokens: list[tuple[str, ...]]) -> bool:
     return len(elements.stack) >= _SUSPICIOUS_DEPTH or elements.unclosed_formatting >= _SUSPICIOUS_FORMATTING
 
 
-def _may_be_in_endless_tag(text: str, start: int, sample: str) -> bool:
+def _may_be_in_endless_tag(text: str, start: int, sample: str, tokens: list[tuple[str, ...]]) -> bool:
     if "<" not in sample and ">" not in sample:
         return bool(_SEPARATOR.search(sample)) and text.rfind("<", 0, start) > text.rfind(">", 0, start)
     if sample.count("<body") + sample.count("<html") > 2:
         return True
-    if sample.count("=") < _SUSPICIOUS_ATTRIBUTES:
+    within_tags = "".join([rest for _, _, _, rest in tokens])
+    if sample.count("=") - within_tags.count("=") < _SUSPICIOUS_ATTRIBUTES:
         return False
     return len(_QUOTED_VALUE.findall(_TOKEN.sub("", sample))) >= _SUSPICIOUS_ATTRIBUTES
 

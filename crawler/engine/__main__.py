@@ -9,6 +9,7 @@ from pathlib import Path
 
 from crawler.collector import importing_engine
 from crawler.errors import UserError
+from crawler.patches.imports import unused_modules_postponed
 from crawler.spec import CrawlSpec
 
 
@@ -19,7 +20,7 @@ def _hears_from_parent(timeout: float) -> bool:
 
 def main() -> None:
     """Run the crawl whose file the first argument names. A UserError becomes the exit message."""
-    with importing_engine():
+    with importing_engine(), unused_modules_postponed():
         from crawler.engine.run import run
 
     orders = json.loads(sys.stdin.readline())

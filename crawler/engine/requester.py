@@ -37,6 +37,7 @@ class Requester:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._spec: CrawlSpec = crawler.settings["NAVLAB_SPEC"]
+        self._has_users_middlewares: bool = crawler.settings["NAVLAB_HAS_USERS_MIDDLEWARES"]
 
     async def get(self, url: str, jar: Jar, first_bytes: int | None = None, obey_robots: bool = True) -> Answer:
         """Fetch one URL with these cookies, following no redirect. Raises Unfetched.
@@ -49,10 +50,9 @@ class Requester:
 
     async def send(self, url: str, meta: dict[str, Any], **options: Any) -> Response:
         """Send any request, following no redirect. `options` are those of Scrapy's Request. Raises Unfetched."""
-        request = Request(url, meta={"verbatim_url": True, "download_slot": "navlab", **meta}, **options)
-        assert self._crawler.engine is not None
+        request = Request(url, meta={"verbatim_url": True, **meta}, **options)
         try:
-            return await self._crawler.engine.download_async(request)
+            return await self._download(request)
         except Unfetched:
             raise
         except IgnoreRequest:
@@ -61,6 +61,25 @@ class Requester:
             raise Unfetched(State.OVERSIZE, f"larger than {self._spec.max_megabytes:g} MB") from None
         except WebError as error:
             raise self._unfetched(error) from None
+
+    async def _download(self, request: Request) -> Response:
+        """Pass a request through the middlewares to its handler, and likewise any that they put in its place.
+
+        Scrapy's engine does that too, but adds queues and signals, which cost CPU for each request. Only a user's
+        middleware may depend on those.
+        """
+        engine = self._crawler.engine
+        assert engine is not None
+        if self._has_users_middlewares:
+            return await engine.download_async(request)
+        middlewares = engine.downloader.middleware
+        handlers = engine.downloader.handlers
+        while True:
+            result = await middlewares.download_async(handlers.download_request_async, request)
+            if isinstance(result, Response):
+                result.request = request
+                return result
+            request = result
 
     def _unfetched(self, error: WebError) -> Unfetched:
         if error.kind is Failure.PRIVATE:

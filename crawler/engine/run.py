@@ -1,6 +1,5 @@
 """Running one crawl in this process, from its stored frontier to its summary."""
 
-import asyncio
 import logging
 import signal
 import sqlite3
@@ -13,7 +12,7 @@ from pathlib import Path
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
-from crawler import environment, store
+from crawler import environment, loop, store
 from crawler.engine.settings import answer_from_archive, scrapy_settings, user_middlewares
 from crawler.engine.spider import SiteSpider
 from crawler.errors import UserError
@@ -62,7 +61,7 @@ def run(
         if is_import:
             answer_from_archive(settings, path)
         with _snapshot_writer(db, path, spec) as snapshot:
-            stopped = asyncio.run(_crawl(db, settings, keep_going, snapshot))
+            stopped = loop.run(_crawl(db, settings, keep_going, snapshot))
         summary = end_crawl(db, spec, stopped, signs_in=bool(credentials))
         store.stop_file(path).unlink(missing_ok=True)
         return summary

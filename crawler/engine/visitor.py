@@ -149,6 +149,7 @@ class Visitor:
                 answer = await self._requester.get(url, jar)
             except Unfetched as failure:
                 return elsewhere or Outcome(failure.state, failure.reason)
+            await asyncio.sleep(0)  # Answers that came together are then read in a row, which costs less.
             outcome = await self._reader.read(answer, key, is_home)
             outcome.jar = answer.jar
             if outcome.reloads and answer.jar != jar and reloads < _MAX_RELOADS:

@@ -61,7 +61,7 @@ def _feature(description: str, is_suspect: bool = False) -> Kind:
 
 
 def _script_feature(script: LexborNode) -> Kind:
-    source = script.attrs.get("src")
+    source = script.attributes.get("src")
     if source:
         return _file_feature(source.partition("?")[0].rpartition("/")[2])
     return _code_feature(script.text()[:_MAX_SCRIPT_CHARACTERS])

@@ -60,7 +60,7 @@ class PageReader:
         _, encoding, text, tree = parsed
         elements = elements_by_tag(tree)
         base = _base(elements["base"], url)
-        scripts = [script for script in elements["script"] if "json" not in (script.attrs.get("type") or "")]
+        scripts = [script for script in elements["script"] if "json" not in (script.attributes.get("type") or "")]
         links, routes = self._link_finder.find(elements, base, encoding)
         if routes:
             routes -= _anchors_among(routes, tree, has_script=bool(scripts))

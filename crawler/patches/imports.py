@@ -1,7 +1,7 @@
-"""Sparing a crawl the parts of its libraries that it never uses. They would be a fifth of its start-up.
+"""Sparing a crawl the parts of its libraries that it never uses. They would be a third of its start-up.
 
-This relies on how Scrapy and warcio import their own dependencies, which neither promises. It is only for the
-process of `navlab crawl`.
+This relies on how Scrapy, aiohttp and warcio set themselves up, which none of them promises. It is only for a process
+that does nothing but crawl.
 """
 
 import sys
@@ -11,12 +11,28 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-# Each module, and the functions that its importer takes from it by name.
+from crawler import environment
+
+# Each module, and the names that its importers take from it. They can only be called, so none may be a base class.
 POSTPONED = {
-    "twisted.internet.asyncioreactor": [],  # Twisted's sockets and TLS. The crawl runs on asyncio alone.
-    "twisted.web.http": [],  # a whole web server, imported for its table of statuses
+    # Twisted's sockets, timers and threads. The crawl runs on asyncio alone.
+    "twisted.internet.asyncioreactor": [],
+    "twisted.internet.task": ["Cooperator", "LoopingCall", "deferLater"],
+    "twisted.internet.threads": ["deferToThread"],
+    "scrapy.resolver": ["dnscache"],
+    # Scrapy's other kinds of request, response and spider, which bring in lxml and two servers.
+    "scrapy.http.request.form": ["FormRequest"],
+    "scrapy.http.request.rpc": ["XmlRpcRequest"],
+    "scrapy.http.response.html": ["HtmlResponse"],
+    "scrapy.http.response.json": ["JsonResponse"],
+    "scrapy.http.response.text": ["TextResponse"],
+    "scrapy.http.response.xml": ["XmlResponse"],
+    "scrapy.selector": ["Selector"],
+    "scrapy.spiders.crawl": ["CrawlSpider", "Rule"],
+    "scrapy.spiders.feed": ["CSVFeedSpider", "XMLFeedSpider"],
+    "scrapy.spiders.sitemap": ["SitemapSpider"],
+    "scrapy.utils.sitemap": ["Sitemap"],  # for the sites that have one
     "scrapy.utils.versions": ["get_versions"],  # OpenSSL, imported for a line of the log
-    "charset_normalizer": ["from_bytes"],  # for Scrapy's text responses, which the crawl does not make
     "fsspec": ["open"],  # for warcio's own commands
 }
 
@@ -49,12 +65,20 @@ class _StandIn(ModuleType):
 
 @contextmanager
 def unused_modules_postponed() -> Iterator[None]:
-    """What is imported in this block gets each module of POSTPONED only once it uses it."""
+    """What is imported in this block gets each module of POSTPONED only once it uses it.
+
+    Nothing is postponed if the user has added a middleware, which may use any part of those libraries in any way.
+    """
+    if environment.downloader_middlewares():
+        yield
+        return
     stand_ins = [_StandIn(name, functions) for name, functions in POSTPONED.items()]
     for stand_in in stand_ins:
         sys.modules.setdefault(stand_in.__name__, stand_in)
     try:
-        yield
+        # aiohttp makes two TLS contexts as it is imported. The dialer uses neither.
+        with environment.no_trusted_roots():
+            yield
     finally:
         for stand_in in stand_ins:
             stand_in.withdraw()

@@ -1,8 +1,10 @@
 """What a browser takes a reply to be, from its headers and, where they do not say, from its first bytes."""
 
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
 from crawler.web.heads import TOKEN, Headers, first_value, list_items
 
@@ -47,8 +49,13 @@ def declared_type(headers: Headers) -> MediaType:
     >>> str(declared_type([("content-type", "Text/HTML;charset=koi8-r, text/html, nonsense")]))
     'text/html; charset=koi8-r'
     """
+    return _last_type(tuple(value for name, value in headers if name == "content-type"))
+
+
+@lru_cache(maxsize=32)  # A site sends the same few, again and again.
+def _last_type(values: tuple[str, ...]) -> MediaType:
     declared = MediaType()
-    for item in _content_type_items(headers):
+    for item in chain.from_iterable(map(_LIST_ITEM.findall, values)):
         essence = _ESSENCE.findall(item)[0].lower()
         if "/" not in essence or essence == "*/*":
             continue
@@ -59,12 +66,6 @@ def declared_type(headers: Headers) -> MediaType:
     if declared.essence in _UNKNOWN:
         return MediaType("", declared.charset)
     return declared
-
-
-def _content_type_items(headers: Headers) -> Iterator[str]:
-    for name, value in headers:
-        if name == "content-type":
-            yield from _LIST_ITEM.findall(value)
 
 
 def is_download(headers: Headers) -> bool:

@@ -1,5 +1,7 @@
 """The download handler that answers from an imported archive, and never opens a socket."""
 
+import asyncio
+
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
@@ -28,6 +30,7 @@ class ArchiveHandler(BaseDownloadHandler):
 
     async def download_request(self, request: Request) -> Response:
         """Return what the site answered when it was archived. Raises Unfetched if it was not asked."""
+        await asyncio.sleep(0)  # Nothing here waits, so the crawl could otherwise not be stopped.
         capture = self._snapshot.find(request.url, posted_digest(request))
         if capture:
             reply = Reply(capture.status, capture.headers, as_chunks(self._snapshot.body(capture)))

@@ -26,6 +26,7 @@ class HttpHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._spec: CrawlSpec = crawler.settings["NAVLAB_SPEC"]
+        self._room = asyncio.Semaphore(crawler.settings.getint("CONCURRENT_REQUESTS"))
         self._clients: dict[NetworkProxy | None, Client] = {}
         # A missing certificate lies on another host than the site, for which the environment may name another proxy.
         self._certificate_client = Client(self._spec.scope.names)
@@ -39,6 +40,7 @@ class HttpHandler(BaseDownloadHandler):
         client = self._client_for(request.meta["network_proxy"])
         try:
             async with (
+                self._room,
                 asyncio.timeout(self._spec.timeout) as limit,
                 client.request(request.method, request.url, list(headers.items()), request.body or None) as reply,
             ):

@@ -76,8 +76,7 @@ class Viewer:
             return await self._view(tab, page, by_moving=False)
 
     async def _view(self, tab: Tab, page: Fetched, by_moving: bool) -> View:
-        # Its own slot, or it could keep the requests that it waits for from theirs.
-        meta = {"rendering": Rendering(tab, page.document, page.jar, by_moving), "download_slot": "browser"}
+        meta = {"rendering": Rendering(tab, page.document, page.jar, by_moving)}
         try:
             response = await self._requester.send(page.url, meta)
         except Unfetched as failure:

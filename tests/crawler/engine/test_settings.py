@@ -61,6 +61,13 @@ def test_a_middleware_that_cannot_start_is_a_clear_error(serve, add):
         crawl(serve({"/": page()}).url)
 
 
+def test_a_middleware_hears_scrapys_signals(serve, add):
+    site = serve({"/": page("/a"), "/a": page()})
+    add("Listener")
+    crawl(site.url)
+    assert f"{site.url}/a" in users_middlewares.Listener.heard
+
+
 def test_added_headers_join_the_sites_cookies_on_every_try(serve, add):
     answers = iter([reply(502, Set_Cookie="visit=2"), page()])
     site = serve({"/": reply(body=page("/a"), Set_Cookie="visit=1"), "/a": lambda request: next(answers)})

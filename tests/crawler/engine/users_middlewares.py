@@ -1,5 +1,6 @@
 """Downloader middlewares such as a user might write."""
 
+from scrapy import signals
 from scrapy.exceptions import IgnoreRequest
 
 
@@ -32,6 +33,22 @@ class Recorder:
     def process_response(self, request, response):
         self.seen.append(response)
         return response
+
+
+class Listener:
+    heard = []
+
+    @classmethod
+    def from_crawler(cls, crawler):
+        listener = cls()
+        crawler.signals.connect(listener.hear, signals.response_received)
+        return listener
+
+    def hear(self, response):
+        self.heard.append(response.url)
+
+    def process_request(self, request):
+        pass
 
 
 class OwnProxy:
