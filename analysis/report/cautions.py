@@ -54,10 +54,7 @@ def cautions(results: Results) -> Iterator[str]:
             f"A site or navlab had a fault during {counted(faults, 'attempt')}, which may have slowed people down. "
             "The full report lists them under Participants."
         )
-    plan = results.data.plan
-    if plan.cohort == "simulated" and any(arm.hides for arm in plan.treatments.values()):
-        yield "Simulated participants still follow the links that a treatment hides, so hiding has no effect here."
-    if leaked := leaked_questions(plan):
+    if leaked := leaked_questions(results.data.plan):
         yield (
             f"The added links were learnt from {counted(len(leaked), 'scored question')}, and point at those "
             "answers. The score counts them, and so overstates the effect."

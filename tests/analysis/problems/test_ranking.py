@@ -140,4 +140,4 @@ def test_a_problem_names_its_version_of_the_site_where_another_was_tried():
     plan = data.plan.model_copy(update={"treatments": arms | {"changed": hiding}})
     text = text_of(build_report(data.changed(plan=plan), brief=True).html())
     assert "The first thing to fix (As it is): A rival" in text
-    assert "still follow the links that a treatment hides" in text
+    assert "no effect" not in text  # A simulation hides links too.
