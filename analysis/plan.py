@@ -83,7 +83,7 @@ class TreatmentPlan(_Record):
 
     @property
     def rules(self) -> dict[str, Any]:
-        """All that participants could notice of it, by which two treatments are compared."""
+        """What participants could notice of it, but for the words of added links. Treatments are compared by this."""
         return self.model_dump(exclude={"title", "learnt_from"})
 
 
@@ -108,6 +108,7 @@ class QuestionPlan(_Record):
     choices: dict[str, list[str]] = {}  # by site
     time_limit: float | None = None  # its own, in seconds
     start: str = "continue"  # or "home", or a path
+    starts: dict[str, str] = {}  # the same, by site
     question_set: int | None = None  # from 1, where a factor varies within participants
     sort: SortPlan | None = None
 

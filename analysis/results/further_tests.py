@@ -92,11 +92,12 @@ def _are_identical(plan: Plan, one: Cell, other: Cell) -> bool:
     if not all(cell.site in plan.sites and cell.treatment in plan.treatments for cell in (one, other)):
         return False
     arm = plan.treatments[one.treatment]
-    if arm.rules != plan.treatments[other.treatment].rules:
+    # A plan does not hold the words of added links, which may be all that sets two arms apart.
+    if arm.adds or arm.rules != plan.treatments[other.treatment].rules:
         return False
     if one.site == other.site:
         return True
-    alters_sites = arm.adds or arm.renames or arm.hides  # each in its own way
+    alters_sites = arm.renames or arm.hides  # each in its own way
     return not alters_sites and _as_shown(plan, one.site) == _as_shown(plan, other.site)
 
 
@@ -108,4 +109,5 @@ def _as_shown(plan: Plan, name: str) -> dict[str, object]:
         "texts": [question.texts.get(name) for question in plan.questions],
         "pages": [question.pages.get(name) for question in plan.questions],
         "choices": [question.choices.get(name) for question in plan.questions],
+        "starts": [question.starts.get(name) for question in plan.questions],
     }

@@ -27,6 +27,7 @@ def _question_plan(design: Design, question: Question, answer_pages: dict[str, d
         choices={site: list(task.choices) for site, task in tasks.items() if task.choices},
         time_limit=question.time_limit,
         start=_start_in_words({site: tasks[site].start for site in design.websites or tasks}),
+        starts={site: task.start for site, task in tasks.items()},
         question_set=_set_of(design, question),
         sort=_sort_plan(question.deck) if question.deck else None,
     )
