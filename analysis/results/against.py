@@ -66,7 +66,8 @@ class Runs:
 
 
 def _asked(data: Dataset) -> dict[str, QuestionPlan]:
-    return {question.id: question for question in data.plan.questions if not question.practice}
+    """Return the questions that can be compared, by id. A card sort has no right answer."""
+    return {question.id: question for question in data.plan.questions if not question.practice and not question.sort}
 
 
 def _matched(now: list[str], then: list[str]) -> dict[str, str]:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from analysis.plan import SortPlan
 from analysis.report import Report
 from analysis.report.sections import against as section
 from analysis.results import against, analyse
@@ -59,3 +60,16 @@ def test_a_reworded_question_is_named(now, then):
 def test_a_run_is_not_compared_with_itself(now):
     with pytest.raises(UserError, match="the same participants"):
         against.runs(now, now)
+
+
+def test_a_card_sort_is_not_compared_as_a_question_that_nobody_got_right(now, then):
+    def with_sort(data):
+        first, *others = data.plan.questions
+        sort = first.model_copy(update={"scored": False, "sort": SortPlan(style="open", cards=["a", "b"])})
+        trials = data.trials.copy()
+        trials.loc[trials["question"] == sort.id, ["outcome", "scored"]] = ["sorted", False]
+        return data.changed(plan=data.plan.model_copy(update={"questions": [sort, *others]}), trials=trials)
+
+    changes = against.completion_changes(against.runs(with_sort(now), with_sort(then)))
+    assert set(changes["question"]) == {"q1", "q2", "q3"}
+    assert changes["p_adjusted"].tolist() == pytest.approx((6 * changes["p"]).clip(upper=1).tolist())
