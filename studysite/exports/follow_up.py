@@ -20,6 +20,7 @@ from crawler.errors import UserError
 from studysite.design.editing import Editor, part
 from studysite.design.loading import Document, parse
 from studysite.design.schema import Design
+from studysite.design.treatments import Change
 from studysite.exports.tables import dataset
 from studysite.studies.drafts import create_study
 from studysite.studies.models import Study
@@ -100,13 +101,16 @@ def _plain_treatments(design: Design) -> list[str]:
 
 
 def _strictest_treatment(design: Design) -> str:
-    """Return the treatment that adds nothing and leaves people most to the site's links, or "" if all add something."""
+    """Return the treatment that adds nothing and leaves people most to the site's links, or "" if all add something.
 
-    def freedom(name: str) -> tuple[bool, bool]:
+    One that renames or hides anything comes last, since it is not the site as it is.
+    """
+
+    def rank(name: str) -> tuple[bool, bool, bool]:
         arm = design.treatments[name]
-        return arm.browse == "web", arm.search
+        return arm.change != Change(), arm.browse == "web", arm.search
 
-    return min(_plain_treatments(design), key=freedom, default="")
+    return min(_plain_treatments(design), key=rank, default="")
 
 
 def _questions_to_learn_from(design: Design, site: str, method: str) -> list[str]:
@@ -144,7 +148,7 @@ def _study_file(study: Study, name: str, cell: Cell, additions: dict[str, Any], 
     # Participants read the title, so it must not tell them what is being tried.
     title = f"Finding things on {cell.site}"
     editor.put((), {"name": name, "title": title, "sites": other_sites, "no_worse_than": None})
-    editor.put((), {"planned_effect": f"{effect:g}"})
+    editor.put((), {"planned_effect": f"{effect:g}", "made_for": None})
     if design.within:
         # Everyone now has all the questions in one block.
         editor.put((), {"within": None, "time_limit": f"{design.time_limit * design.block_count:.0f}s"})
@@ -162,7 +166,7 @@ def _study_file(study: Study, name: str, cell: Cell, additions: dict[str, Any], 
 def follow_up(study: Study, cohort: str, name: str, site: str, method: str = "paths", treatment: str = "") -> FollowUp:
     """Create the study `name`, which tests suggestions for `site` that `method` draws from a cohort of `study`.
 
-    Both of its arms start from `treatment`: by default, the strictest one that adds nothing. Half of the scored
+    Both of its arms start from `treatment`: by default, the strictest one that alters nothing. Half of the scored
     questions teach the suggestions. Those are still asked, but only the others are scored.
     """
     design = study.design

@@ -6,6 +6,7 @@ from django.urls import reverse
 from analysis.paths import goal
 from analysis.report import build_report
 from analysis.results import added_links, analyse
+from analysis.results.findings import follow_up_split
 from studysite.design.editing import Editor
 from studysite.exports.follow_up import METHODS, follow_up
 from studysite.exports.tables import dataset
@@ -105,6 +106,19 @@ def test_a_follow_up_tries_what_was_learnt_from_other_questions(study, method):
     assert "Click-through" in build_report(data).html()
 
 
+def test_a_follow_up_inherits_neither_the_changes_nor_the_aims_of_an_earlier_one(study):
+    editor = Editor(study.source)
+    rename = {"site": "deep", "target": "/parking/1", "text": "parking fee list"}
+    editor.put(("treatments", "changed"), {"browse": "site", "search": "false", "change": {"rename": [rename]}})
+    editor.put(("made_for",), TOPICS)
+    study = load_study(editor.source).study
+    simulate(study, 16)
+    made = follow_up(study, "simulated", "next", "deep").study
+    assert made.design.treatments["as-is"] == study.design.treatments["site"]
+    scored = [question.id for question in made.design.questions if question.scored]
+    assert follow_up_split(dataset(made, "simulated").plan).held_out == scored
+
+
 def test_the_console_simulates_and_one_action_makes_the_follow_up(study):
     client, url = signed_in(), "/console/studies/study/suggestions/simulated"
     assert "Simulating" in client.post("/console/studies/study/simulate", {"participants": 24}, follow=True).text
@@ -157,6 +171,7 @@ def test_a_within_design_runs_with_practice_start_pages_limits_and_checks(study)
     firsts = data.views.groupby("trial").first()
     assert len(firsts) == len(data.trials) and set(firsts["how"]) == {"start"}
     assert firsts["url"].str.endswith("/parking/3").sum() == 16
+    assert data.plan.questions[1].starts == {"flat": "home", "deep": "/parking/3"}
     assert "Simulated" in build_report(data).html()
     following = follow_up(study, "simulated", "next", "deep").study.design
     assert (following.within, following.time_limit) == ((), 2 * study.design.time_limit)
