@@ -220,6 +220,11 @@ function asMinutes(seconds) {
   return `${Math.floor(seconds / 60)}:${rest}`;
 }
 
+// Setting even the same text makes the browser lay the page out again.
+function showTime(face, seconds) {
+  if (face && face.textContent !== asMinutes(seconds)) face.textContent = asMinutes(seconds);
+}
+
 function tick() {
   if (!clock) return;
   if (isOffline && way.stopsClockOffline) {
@@ -230,13 +235,12 @@ function tick() {
   const since = Math.max(Date.now() - clock.at, 0) / 1000;
   const limit = Math.min(clock.allowed, clock.questionEnds);
   const used = Math.min(clock.used + since, limit);
-  byId("clock").textContent = asMinutes(used);
-  byId("allowed").textContent = asMinutes(clock.allowed);
+  showTime(byId("clock"), used);
+  showTime(byId("allowed"), clock.allowed);
+  showTime(byId("question-clock"), Math.ceil(limit - used));
   const bar = byId("elapsed");
   bar.max = clock.allowed;
-  bar.value = used;
-  const questionClock = byId("question-clock");
-  if (questionClock) questionClock.textContent = asMinutes(Math.ceil(limit - used));
+  bar.value = Math.floor(used);
   if (used >= limit) poll();
 }
 
