@@ -26,6 +26,12 @@ _ERASE_BLOCKS = (
     "DELETE FROM studies_trial WHERE block_id IN (SELECT id FROM studies_block WHERE participant_id = ?)",
     "UPDATE studies_block SET used = 0 WHERE participant_id = ?",
 )
+_ERASE_ARRIVAL = (
+    "UPDATE studies_participant SET device = '', window_width = NULL, window_height = NULL WHERE id = ?",
+    "UPDATE studies_arrival SET panel_id = '' WHERE code_id = (SELECT code_id FROM studies_participant WHERE id = ?)",
+    """UPDATE studies_seat SET device = '', window_width = NULL, window_height = NULL
+        WHERE code_id = (SELECT code_id FROM studies_participant WHERE id = ?)""",
+)
 # A copy keeps the format that it had. In format 1, trials and the clock belong to the participant.
 _ERASE_WITHOUT_BLOCKS = (
     "DELETE FROM studies_trial WHERE participant_id = ?",
@@ -67,10 +73,11 @@ def _erase_from_copy(copy: Path, codes: list[str]) -> None:
         if "studies_participant" not in tables:
             return
         erase_trials = _ERASE_BLOCKS if "studies_block" in tables else _ERASE_WITHOUT_BLOCKS
+        erase_arrival = _ERASE_ARRIVAL if "studies_arrival" in tables else ()
         db.execute("PRAGMA secure_delete = ON")
         for code in codes:
             people = db.execute(find, [code]).fetchall()
-            for statement in (*erase_trials, *_ERASE_PARTICIPANT):
+            for statement in (*erase_trials, *erase_arrival, *_ERASE_PARTICIPANT):
                 db.executemany(statement, people)
 
 

@@ -20,6 +20,12 @@ WITHDRAW = """
 from studysite.studies import clock, models, proctoring
 proctoring.withdraw(models.Participant.objects.get(number=1), "pat", clock.moment())
 """
+FROM_A_PANEL = f"""
+from studysite.studies import links, models
+person = models.Participant.objects.get(number=1)
+link = links.make_link(person.study, links.LinkWish("panel", 2))
+models.Arrival.objects.create(link=link, code=person.code, panel_id="{WORDS}")
+"""
 
 
 def holders(folder):
@@ -68,6 +74,7 @@ def test_the_log_is_emptied_once_a_reader_lets_go(navlab, answered):
 
 def test_the_copy_from_before_an_upgrade_loses_only_that_person(navlab, answered):
     navlab.kill(navlab.server)
+    navlab("shell", "-c", FROM_A_PANEL)
     navlab("migrate", "sessions", "zero")
     navlab("list")
     (copy,) = (navlab.home / "before-migration").iterdir()
