@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 ANALYSED = ("finished", "timed_out")
-UNFINISHED = ("abandoned", "running", "not_reached")  # of a block
+UNFINISHED = ("abandoned", "withdrawn", "running", "not_reached")  # of a block
 ANSWERED = ("correct", "wrong")
 ENDED_IN_TIME = (*ANSWERED, "sorted", "skipped")
 TIMED = (*ENDED_IN_TIME, "timed_out")
@@ -96,7 +96,8 @@ TABLES: dict[str, dict[str, Column]] = {
         "question_set": Column(int, "The set of questions that was asked in it, from 1"),
         "status": Column(
             str,
-            "finished, timed_out, abandoned, running or not_reached; only the first two are analysed. It is empty for "
+            "finished, timed_out, abandoned, withdrawn, running or not_reached; only the first two are analysed. "
+            "Someone who withdrew has withdrawn in each block up to the one in which they left. It is empty for "
             "data that was first exported without blocks",
             (*ANALYSED, *UNFINISHED, ""),
         ),

@@ -163,6 +163,8 @@ def _undo_ending(person: Participant) -> None:
 def withdraw(participant: Participant, who: str, now: Moment) -> None:
     """Erase what they answered and viewed, and what was noted about them. The row stays, to be counted."""
     with progress.changing(participant, now) as person:
+        if person.status != Status.WITHDRAWN:
+            _return_to_last_block_begun(person)
         stages.end(person, Status.WITHDRAWN, now)
         for related in (person.trials, person.events, person.replies):
             related.all().delete()
@@ -182,6 +184,13 @@ def withdraw(participant: Participant, who: str, now: Moment) -> None:
         record(person, who, RoomAction.WITHDRAW)
         transaction.on_commit(lambda: erase_traces(person.code.letters))
     forget_reports(participant.study)
+
+
+def _return_to_last_block_begun(person: Participant) -> None:
+    """Their drop-out counts in that block. Once its times are erased, only its number can say which it was."""
+    if person.block_number > 1 and person.block.started_at is None:
+        person.block_number -= 1
+        del person.block
 
 
 def _forget_arrival(person: Participant) -> None:

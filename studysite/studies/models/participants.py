@@ -222,7 +222,9 @@ class Block(models.Model):
 
     @property
     def status(self) -> str:
-        """One of not_reached, running, finished, timed_out and abandoned."""
+        """One of not_reached, running, finished, timed_out, abandoned and withdrawn."""
+        if self.participant.status == Status.WITHDRAWN and self.number <= self.participant.block_number:
+            return Status.WITHDRAWN.value
         if self.started_at is None:
             return "not_reached"
         if self.ended_at is None:

@@ -9,11 +9,13 @@ import pytest
 
 from analysis.dataset import read_export
 from analysis.export.writing import write_data
+from analysis.results.participants import stays
 from crawler.errors import UserError
 from studysite.exports.tables import dataset
-from studysite.studies import payments, proctoring, progress, rows
+from studysite.studies import payments, proctoring, progress, rows, stages
 from studysite.studies.enrolment import start_preview
 from studysite.studies.lifecycle import load_study
+from studysite.studies.models import Outcome
 from studysite.studies.regrading import regrade
 from studysite.studies.seats import new_seat, passes
 from tests.support.studies import study_source
@@ -207,6 +209,25 @@ def test_withdrawing_erases_the_times_of_every_block(lab):
     proctoring.withdraw(person, "x", room.now)
     assert set(person.blocks.values_list("used", "started_at", "ended_at")) == {(0, None, None)}
     assert room.fresh(person).browsing_since is None
+
+
+@pytest.mark.parametrize(("has_begun_second", "left_in"), [(False, 1), (True, 2)])
+def test_a_withdrawal_counts_in_the_last_block_that_was_begun(lab, tmp_path, has_begun_second, left_in):
+    room = lab(sites=TWO_SITES, within="site", start="home")
+    person = room.start()
+    with progress.changing(person, room.now) as changed:
+        while changed.block.ended_at is None:
+            stages.close_trial(changed, rows.present_trial(changed), Outcome.SKIPPED, room.now)
+            stages.move_on(changed, room.now)
+        stages.leave_questionnaire(changed)
+        if has_begun_second:
+            stages.start(changed, room.now)
+    for _ in range(2):  # as after a double click
+        proctoring.withdraw(person, "x", room.now)
+    write_data(dataset(room.study, person.cohort), tmp_path)
+    data = read_export(tmp_path)
+    assert stays(data).query("dropped")["block"].tolist() == [left_in]
+    assert data.trials.empty and data.blocks["minutes"].isna().all()
 
 
 @pytest.mark.parametrize(
