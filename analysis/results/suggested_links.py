@@ -7,18 +7,19 @@ from analysis.links.walked import suggest_from_paths
 from analysis.results.study import Results
 
 
-def unaided(results: Results) -> pd.DataFrame:
-    """Return the attempts that were made in treatments that added nothing to the site."""
-    aided = [name for name, arm in results.data.plan.treatments.items() if arm.adds]
-    return results.attempts[~results.attempts["treatment"].isin(aided)]
+def on_unaltered_site(results: Results, site: str) -> pd.DataFrame:
+    """Return the attempts on `site` as it is: in treatments that added no links, and renamed and hid nothing there."""
+    plan = results.data.plan
+    altered = [name for name, arm in plan.treatments.items() if arm.adds or plan.alters(name, site)]
+    attempts = results.attempts
+    return attempts[(attempts["site"] == site) & ~attempts["treatment"].isin(altered)]
 
 
 def suggested_links(results: Results) -> dict[str, Suggestions]:
     """Return the suggestions for each crawled site: from the participants' paths, or else from its structure."""
-    attempts = unaided(results)
     by_site = {}
     for site, graph in results.data.graphs.items():
-        suggestions = suggest_from_paths(attempts[attempts["site"] == site], graph)
+        suggestions = suggest_from_paths(on_unaltered_site(results, site), graph)
         if suggestions.links.empty:
             suggestions = suggest(graph)
         by_site[site] = suggestions

@@ -4,6 +4,8 @@ import math
 import random
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from analysis.cell import Cell
 from analysis.dataset import Dataset
 from analysis.links import suggest
@@ -12,13 +14,13 @@ from analysis.outcomes import OUTCOMES, TIME
 from analysis.page_titles import Titles
 from analysis.recommend.pages import RECOMMENDERS, related_pages
 from analysis.results import analyse
-from analysis.results.suggested_links import unaided
+from analysis.results.suggested_links import on_unaltered_site
 from analysis.scores import with_outcomes
 from analysis.stats.power import Layout, SamplePlan, sample_plan
 from analysis.words import counted
 from crawler.errors import UserError
-from studysite.design.editing import Editor, part
-from studysite.design.loading import Document, parse
+from studysite.design.editing import Editor
+from studysite.design.loading import parse
 from studysite.design.schema import Design
 from studysite.design.treatments import Change
 from studysite.exports.tables import dataset
@@ -46,14 +48,24 @@ class Size(NamedTuple):
     advice: str
 
 
-def _links(data: Dataset, site: str, method: str, questions: list[str]) -> list[dict[str, Any]]:
-    """Return the links that `method` suggests for `site` from these questions, as the study file lists them."""
+def _attempts_to_learn_from(data: Dataset, cell: Cell) -> pd.DataFrame:
+    """Return the attempts that were made on the site as `cell` shows it."""
+    results = analyse(data)
+    if not data.plan.alters(cell.treatment, cell.site):
+        return on_unaltered_site(results, cell.site)
+    attempts = results.attempts
+    return attempts[(attempts["site"] == cell.site) & (attempts["treatment"] == cell.treatment)]
+
+
+def _links(data: Dataset, cell: Cell, method: str, questions: list[str]) -> list[dict[str, Any]]:
+    """Return the links that `method` suggests for `cell` from these questions, as the study file lists them."""
+    site = cell.site
     graph = data.graphs[site]
     if method == "structure":
         found = suggest(graph).links
     elif method == "paths":
-        tried = unaided(analyse(data))
-        found = suggest_from_paths(tried[(tried["site"] == site) & tried["question"].isin(questions)], graph).links
+        tried = _attempts_to_learn_from(data, cell)
+        found = suggest_from_paths(tried[tried["question"].isin(questions)], graph).links
     else:
         found = related_pages(data, site, questions, method)
     if found.empty:
@@ -124,7 +136,7 @@ def _questions_to_learn_from(design: Design, site: str, method: str) -> list[str
     return [question for question in scored if question in picked]
 
 
-def _additions(data: Dataset, site: str, method: str, learnt: list[str]) -> dict[str, Any]:
+def _additions(data: Dataset, cell: Cell, method: str, learnt: list[str]) -> dict[str, Any]:
     """Return the `add` part of the new treatment, as the study file has it."""
     origin = f"the {data.plan.cohort} participants of {data.plan.name}"
     if method == "structure":
@@ -133,8 +145,21 @@ def _additions(data: Dataset, site: str, method: str, learnt: list[str]) -> dict
         "origin": origin,
         "recommender": method if method in RECOMMENDERS else None,
         "learnt_from": learnt or None,
-        "links": _links(data, site, method, learnt),
+        "links": _links(data, cell, method, learnt),
     }
+
+
+def _written_treatment(design: Design, cell: Cell) -> dict[str, Any]:
+    """Return the cell's treatment as a study file has it, less what it changes on other sites."""
+    arm = design.treatments[cell.treatment]
+    written: dict[str, Any] = {"title": arm.title or None, "browse": arm.browse}
+    if not arm.search:
+        written["search"] = "false"
+    change = {}
+    for kind, entries in arm.change.model_dump(exclude_defaults=True).items():
+        if own := [entry for entry in entries if entry["site"] == cell.site]:
+            change[kind] = own
+    return written | {"change": change or None}
 
 
 def _study_file(study: Study, name: str, cell: Cell, additions: dict[str, Any], effect: float) -> str:
@@ -142,7 +167,7 @@ def _study_file(study: Study, name: str, cell: Cell, additions: dict[str, Any], 
     assert study.version is not None
     design = study.design
     editor = Editor(study.version.source)
-    arm = part(Document(study.version.source).data, "treatments")[cell.treatment]
+    arm = _written_treatment(design, cell)
     # The editor removes a key that is set to None.
     other_sites = dict.fromkeys(set(design.sites) - {cell.site})
     # Participants read the title, so it must not tell them what is being tried.
@@ -152,9 +177,12 @@ def _study_file(study: Study, name: str, cell: Cell, additions: dict[str, Any], 
     if design.within:
         # Everyone now has all the questions in one block.
         editor.put((), {"within": None, "time_limit": f"{design.time_limit * design.block_count:.0f}s"})
-    editor.replace(("treatments",), {"as-is": arm, "suggested": arm | {"add": additions}})
+    editor.put(("treatments",), None)  # Else an earlier treatment of the same name would be merged with the new one.
+    editor.put(("treatments",), {"as-is": arm, "suggested": arm | {"add": additions}})
     learnt = additions["learnt_from"] or []
     for index, question in enumerate(design.questions):
+        if question.is_sort:
+            continue
         changes: dict[str, Any] = {"answers": other_sites}
         if question.id in learnt:
             changes["scored"] = "false"
@@ -180,5 +208,5 @@ def follow_up(study: Study, cohort: str, name: str, site: str, method: str = "pa
         )
     learnt = _questions_to_learn_from(design, site, method)
     size = sample_size(data, cell, learnt)
-    source = _study_file(study, name, cell, _additions(data, site, method, learnt), size.plan.effect)
+    source = _study_file(study, name, cell, _additions(data, cell, method, learnt), size.plan.effect)
     return FollowUp(create_study(f"# {size.advice}\n{source}"), size.plan, size.advice)

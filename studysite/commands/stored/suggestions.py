@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+import pandas as pd
+
 from analysis.links import Suggestions
 from analysis.links.walked import suggest_from_paths
 from analysis.results import analyse
-from analysis.results.suggested_links import unaided
+from analysis.results.suggested_links import on_unaltered_site
 from crawler.errors import UserError
 from studysite.commands.stored.results import read_study
 from studysite.design.loading import parse
@@ -28,7 +30,9 @@ def suggest_from_study(name: str, cohort: str | None, crawl: str, count: int) ->
             sites.append(site_name)
     if not sites:
         raise UserError(f"No site of the study {name} has a finished crawl named {crawl}.")
-    trials = unaided(analyse(data))
-    trials_on_crawl = trials[trials["site"].isin(sites)]
-    suggestions = suggest_from_paths(trials_on_crawl, data.graphs[sites[0]], count)
+    results = analyse(data)
+    attempts = pd.concat([on_unaltered_site(results, site) for site in sites])
+    if attempts.empty:
+        raise UserError(f"Nobody in {name} has tried {crawl} as it is. Leave out --study to go by its structure.")
+    suggestions = suggest_from_paths(attempts, data.graphs[sites[0]], count)
     return StudySuggestions(suggestions, data.plan.cohort)

@@ -7,6 +7,7 @@ from analysis.paths import goal
 from analysis.report import build_report
 from analysis.results import added_links, analyse
 from analysis.results.findings import follow_up_split
+from analysis.results.suggested_links import on_unaltered_site
 from studysite.design.editing import Editor
 from studysite.exports.follow_up import METHODS, follow_up
 from studysite.exports.tables import dataset
@@ -117,6 +118,21 @@ def test_a_follow_up_inherits_neither_the_changes_nor_the_aims_of_an_earlier_one
     assert made.design.treatments["as-is"] == study.design.treatments["site"]
     scored = [question.id for question in made.design.questions if question.scored]
     assert follow_up_split(dataset(made, "simulated").plan).held_out == scored
+
+
+def test_a_treatment_that_changes_one_site_is_the_other_site_as_it_is(study):
+    editor = Editor(study.source)
+    rename = {"site": "flat", "target": "/parking/1", "text": "parking fee list"}
+    editor.put(("treatments", "as-is"), {"browse": "site", "search": "false", "change": {"rename": [rename]}})
+    study = load_study(editor.source).study
+    simulate(study, 16)
+    results = analyse(dataset(study, "simulated"))
+    assert set(on_unaltered_site(results, "flat")["treatment"]) == {"site"}
+    assert set(on_unaltered_site(results, "deep")["treatment"]) == {"site", "as-is"}
+    made = follow_up(study, "simulated", "next", "deep", treatment="as-is").study
+    assert not any(arm.change.rename or arm.search for arm in made.design.treatments.values())
+    made = follow_up(study, "simulated", "other", "deep", treatment="site").study
+    assert made.design.treatments["as-is"] == study.design.treatments["site"]
 
 
 def test_the_console_simulates_and_one_action_makes_the_follow_up(study):
