@@ -57,15 +57,17 @@ def _reasons(data: Dataset) -> dict[str, str]:
 
 def _before_consent(data: Dataset) -> list[tuple[str, int]]:
     links = data.plan.links
+    codes = [("Codes issued", data.plan.codes_issued)]
     if links is None:
-        return [("Codes issued", data.plan.codes_issued)]
-    rows = [("Arrived by a link", links.arrived)]
+        return codes
+    rows = codes if data.plan.codes_issued else []
+    rows.append(("Arrived by a link", links.arrived))
     rows += [(f"…turned away: {reason.lower()}", people) for reason, people in links.turned_away.items()]
     return rows
 
 
 def flow(data: Dataset) -> pd.DataFrame:
-    """Return the number of people at each stage, from the codes or the arrivals to those who were analysed."""
+    """Return the number of people at each stage, from the codes and the arrivals to those who were analysed."""
     statuses = _fates(data).value_counts()
     rows = [*_before_consent(data), ("Consented and assigned", len(data.participants))]
     rows += [(label, int(statuses.get(status, 0))) for status, label in _reasons(data).items()]

@@ -77,7 +77,7 @@ def plan_of(study: Study, cohort: str, pages: dict[str, SitePages]) -> Plan:
         currency=design.payment.currency,
         flat_fee=str(design.payment.flat),
         fee_per_correct=str(design.payment.per_correct),
-        codes_issued=Code.objects.filter(session__study=study, cohort=cohort).count(),
+        codes_issued=Code.objects.filter(session__study=study, cohort=cohort, arrival=None).count(),
         links=_links_plan(study, cohort),
         sites=sites,
         treatments={name: treatment_plan(design, arm, pages) for name, arm in design.treatments.items()},

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.dataset import Dataset
+from analysis.plan import Plan
 from analysis.report.blocks import Block, Column, Section, Text, table
 from analysis.report.cautions import drop_out_words
 from analysis.report.naming import participant_words
@@ -57,6 +58,12 @@ def _description(data: Dataset) -> str:
     return f"{text} Asked “{data.plan.strata}”, they said: {said}."
 
 
+def _first_stage(plan: Plan) -> str:
+    if plan.links is None:
+        return "codes"
+    return "codes and arrivals" if plan.codes_issued else "arrivals"
+
+
 def _drop_out(data: Dataset) -> Iterator[Block]:
     yield table("Drop-out in each cell", participants.drop_out(data))
     if test := participants.drop_out_test(data):
@@ -73,8 +80,7 @@ def section(results: Results) -> Section:
     blocks: list[Block] = []
     if not data.analysed.empty:
         blocks.append(Text(_description(data)))
-    first_stage = "arrivals" if data.plan.links else "codes"
-    blocks.append(table(f"From {first_stage} to participants analysed", participants.flow(data)))
+    blocks.append(table(f"From {_first_stage(data.plan)} to participants analysed", participants.flow(data)))
     blocks += _drop_out(data)
     with_reason = data.participants[data.participants["reason"] != ""]
     if not with_reason.empty:

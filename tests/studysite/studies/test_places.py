@@ -4,6 +4,8 @@ from itertools import count
 
 import pytest
 
+from analysis.results.participants import flow
+from studysite.exports.tables import dataset
 from studysite.studies import arrivals, places, progress
 from studysite.studies.arrivals import Caller, Display
 from studysite.studies.funnel import funnel
@@ -26,6 +28,16 @@ def admit(room, link, browser):
 def finish(room, person):
     progress.ready(progress.attend(room.fresh(person), room.now), room.now)
     room.answer(person, after=1)
+
+
+def test_the_flow_of_a_study_in_the_lab_and_by_a_link_counts_each_person_once(lab):
+    room = lab(sites=SITES, questions=1)
+    admit(room, make_link(room.study, LinkWish("open", 6)), 1)
+    assert "Codes issued" not in dict(flow(dataset(room.study, "real")).values)
+    room.start()
+    room.start()
+    people = dict(flow(dataset(room.study, "real")).values)
+    assert [people[stage] for stage in ("Codes issued", "Arrived by a link", "Consented and assigned")] == [2, 1, 3]
 
 
 @pytest.mark.parametrize(("seed", "wanted"), [(1, 24), (2, 25), (3, 29)])
