@@ -1,12 +1,14 @@
 """The report's words, tables and pictures for tree tests, whether navlab or another tool ran them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from analysis.report.blocks import Block, Chart, Column, Table, Text, or_else, table
-from analysis.report.tree_charts import drawn_items, results_chart, tree_picture
+from analysis.report.problem_words import quoted
+from analysis.report.tree_charts import drawn_items, results_chart, row_label, tree_picture
 from analysis.trees.attempts import TreeQuestion, TreeTest
 from analysis.trees.figures import Figures, Share, figures, flows, share_of
 from analysis.trees.labels import Trouble, drew_wrongly, passed_over
@@ -58,18 +60,19 @@ def _summary_row(site: str, found: Figures) -> dict[str, Any]:
     }
 
 
-def _overview(by_question: dict[str, dict[str, Figures]]) -> Block:
+def _overview(by_question: dict[str, dict[str, Figures]], titles: Mapping[str, str]) -> Block:
     title = "How each question ended"
     rows = [(site, found) for by_site in by_question.values() for site, found in by_site.items()]
     frame = pd.DataFrame([_summary_row(site, found) for site, found in rows])
     if not rows[0][0]:
         frame = frame.drop(columns="site")
-    numbers = table("Success, directness and time", frame, columns=_COLUMNS)
+    numbers = replace(table("Success, directness and time", frame, columns=_COLUMNS), titles={"Question": titles})
     if len(rows) > _MAX_IN_CHART:
         return numbers
-    names = [f"Question {found.question.id}{_on(site)}" for site, found in rows]
+    has_one_tree = len({site for site, _ in rows}) == 1
+    labels = [row_label(titles[found.question.id], "" if has_one_tree else site, len(rows)) for site, found in rows]
     note = "The line under each bar is the interval of its share of successes, direct or not."
-    return Chart(title, results_chart(names, [found for _, found in rows]), numbers, note)
+    return Chart(title, results_chart(labels, [found for _, found in rows]), numbers, note)
 
 
 def _trouble_table(title: str, tree: Tree, troubles: Sequence[Trouble], rival: str, note: str) -> Table:
@@ -162,25 +165,25 @@ def _picture(name: str, question: TreeQuestion) -> Chart:
     return Chart(f"Where people went and turned back: {name}", tree_picture(question, opened), numbers, note)
 
 
-def question_blocks(tests: Sequence[TreeTest], question_id: str) -> Iterator[Block]:
-    """Yield all that the trees show of the question with this id."""
+def question_blocks(tests: Sequence[TreeTest], question_id: str, title: str) -> Iterator[Block]:
+    """Yield all that the trees show of the question with this id and this `title`."""
     for test in tests:
         for question in test.questions:
             if question.id == question_id:
                 found = figures(question)
-                name = f"question {question_id}{_on(test.title)}"
+                name = f"{quoted(title)}{_on(test.title)}"
                 yield from (Text(_in_words(test.title, found)), _picture(name, question), _choices_table(name, found))
 
 
-def tree_blocks(tests: Sequence[TreeTest], order: Sequence[str]) -> list[Block]:
-    """Return the overview of the questions, whose ids are in `order`, and each tree's misleading labels."""
-    by_question: dict[str, dict[str, Figures]] = {question_id: {} for question_id in order}
+def tree_blocks(tests: Sequence[TreeTest], titles: Mapping[str, str]) -> list[Block]:
+    """Return the overview of the questions, in the order of their `titles`, and each tree's misleading labels."""
+    by_question: dict[str, dict[str, Figures]] = {question_id: {} for question_id in titles}
     for test in tests:
         for question in test.questions:
             by_question[question.id][test.title] = figures(question)
     if not any(by_question.values()):
         return []
-    blocks: list[Block] = [Text(_DEFINITIONS), _overview(by_question)]
+    blocks: list[Block] = [Text(_DEFINITIONS), _overview(by_question, titles)]
     for test in tests:
         blocks += _labels(test)
     return blocks

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from analysis.report import axes
-from analysis.report.look import ACCENT, AMBER, FAINT, INK, SOFT, STRIPE
+from analysis.report.look import ACCENT, AMBER, FAINT, INK, SOFT, STRIPE, wrapped
 from analysis.report.plot import Plot, add_legend, add_plot
 from analysis.report.svg import WIDTH, Area, Paint, Pen, Picture, cut_to
 from analysis.trees.attempts import RESULTS, TreeQuestion
@@ -12,6 +12,10 @@ from analysis.trees.figures import Figures, Flow
 MAX_ROWS = 24
 _ROW = 14.5
 _TREE_WIDTH = 238  # to the left of its bars
+_LABEL_LETTERS = 44  # on a line
+_BAR_ROW = 26  # with a label of two lines
+_TALL_BAR_ROW = 38  # of three
+_MAX_TALL_ROWS = 12  # More would be shrunk to fit a printed page.
 _INDENT = 12
 _COUNTS_WIDTH = 34  # to their right
 _BOLD = 1.13  # how much wider bold text is
@@ -35,12 +39,19 @@ _FLOW_PAINTS = {
 }
 
 
-def results_chart(names: Sequence[str], questions: Sequence[Figures]) -> str:
+def row_label(question: str, tree: str, rows: int) -> str:
+    """Return a question's words for a `results_chart` of so many `rows`, above the `tree`'s title if that is given."""
+    is_crowded = tree and rows > _MAX_TALL_ROWS
+    words = wrapped(question, _LABEL_LETTERS, lines=1 if is_crowded else 2)
+    return f"{words}\n{wrapped(f'on {tree}', _LABEL_LETTERS, lines=1)}" if tree else words
+
+
+def results_chart(labels: Sequence[str], questions: Sequence[Figures]) -> str:
     """Draw how each question's attempts ended, with the interval of its share of successes."""
     picture = Picture()
     add_legend(picture, [(result.capitalize(), paint) for result, paint in _RESULT_PAINTS.items()])
-    labels = axes.rows([cut_to(name, 210) for name in names])
-    plot = add_plot(picture, axes.shares("Share of those asked"), labels, 5 + 22 * len(questions))
+    row_height = _TALL_BAR_ROW if any(label.count("\n") > 1 for label in labels) else _BAR_ROW
+    plot = add_plot(picture, axes.shares("Share of those asked"), axes.rows(labels), 5 + row_height * len(questions))
     plot.stacks([{result: found.results[result].share for result in RESULTS} for found in questions], _RESULT_PAINTS)
     for row, found in enumerate(questions):
         plot.line([(found.success.low, row + 0.44), (found.success.high, row + 0.44)], Pen(INK, 1.2))

@@ -51,7 +51,7 @@ def _findings(imported: Imported, problems: list[Ranked], names: Names) -> Secti
 def _questions(test: TreeTest, problems: list[Ranked], names: Names) -> Section:
     sections: list[Block] = []
     for question, title in names.questions.items():
-        blocks = list(question_blocks([test], question))
+        blocks = list(question_blocks([test], question, title))
         if points := problems_of(question, problems, names):
             blocks.insert(1, Points("", points))
         sections.append(Section(title, blocks))
@@ -75,6 +75,6 @@ def tree_report(imported: Imported, name: str, brief: bool = False) -> Report:
     problems = rank_problems([tree_case(question) for question in test.questions if question.answers])
     sections = [_findings(imported, problems, names), problems_section(problems, names, {})]
     if not brief:
-        overview = Section("Tree test", tree_blocks([test], list(titles)))
+        overview = Section("Tree test", tree_blocks([test], titles))
         sections += [_questions(test, problems, names), overview, _comparison(imported)]
     return Report(name, f"Tree test: {name}", sections, imported.cohort, "brief" if brief else "report")

@@ -86,7 +86,7 @@ def _question(
     if problems := problems_of(question.id, results.problems, results.names):
         blocks.append(Points("", problems))
     blocks += path_blocks(results, question.id, tried[~tried["site"].isin(results.data.plan.trees)])
-    blocks += tree_blocks.question_blocks(tests, question.id)
+    blocks += tree_blocks.question_blocks(tests, question.id, title)
     return Section(title if question.scored else f"{title} (not scored)", blocks)
 
 

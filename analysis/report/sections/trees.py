@@ -11,7 +11,7 @@ def section(results: Results) -> Section:
     """Return the results on each site that is a tree. Their tests are with those of any other site."""
     plan = results.data.plan
     tests = tree_tests(results)
-    blocks: list[Block] = tree_blocks(tests, [question.id for question in plan.questions])
+    blocks: list[Block] = tree_blocks(tests, results.names.questions)
     on_trees = results.attempts[results.attempts["site"].isin(plan.trees)]
     if unplaced := len(on_trees) - sum(len(question.attempts) for test in tests for question in test.questions):
         note = f"Left out here: {counted(unplaced, 'attempt')} on items or questions that the design no longer has."

@@ -60,5 +60,7 @@ def test_a_simulated_tree_test_gives_the_same_figures_from_its_study_its_export_
     straight = analyse(data).attempts.query("outcome == 'correct' and wrong_turns == 0 and lostness == 0")
     assert set(straight["clicks"]) <= {2, 3} and len(straight) > 8
     text = text_of(build_report(data).html(for_print=True))
-    assert "Where people went and turned back: question sofa on Proposal" in text
+    sofa = data.plan.questions[0].texts["proposal"]
+    assert f"Where people went and turned back: “{sofa}” on Proposal" in text
+    assert "Question sofa" not in text
     assert "crawl" not in text and "A/A check" not in text
