@@ -76,6 +76,7 @@ class TreatmentPlan(_Record):
     title: str = ""
     adds: bool = False
     links: dict[str, list[tuple[str, str]]] = {}  # fixed ones, by site, spelt as the `page` column of the views
+    link_texts: list[str] = []  # of the fixed ones, in the study file's order
     recommender: str | None = None
     learnt_from: list[str] = []
     renames: list[RenamePlan] = []
@@ -84,7 +85,7 @@ class TreatmentPlan(_Record):
     @property
     def rules(self) -> dict[str, Any]:
         """What participants could notice of it, but for the words of added links. Treatments are compared by this."""
-        return self.model_dump(exclude={"title", "learnt_from"})
+        return self.model_dump(exclude={"title", "learnt_from", "link_texts"})
 
 
 class SortPlan(_Record):
@@ -97,7 +98,7 @@ class SortPlan(_Record):
 
 
 class QuestionPlan(_Record):
-    """A question's wording, answer pages and choices on each site."""
+    """A question's wording, choices, correct answers and answer pages on each site."""
 
     id: str
     scored: bool
@@ -106,6 +107,7 @@ class QuestionPlan(_Record):
     texts: dict[str, str]  # by site
     pages: dict[str, list[str]]  # by site, spelt as the `page` column of the views
     choices: dict[str, list[str]] = {}  # by site
+    correct: dict[str, list[str]] = {}  # by site; an older export lacks them
     time_limit: float | None = None  # its own, in seconds
     start: str = "continue"  # or "home", or a path
     starts: dict[str, str] = {}  # the same, by site
@@ -189,7 +191,7 @@ class Plan(_Record):
     currency: str = ""
     flat_fee: str = "0"
     fee_per_correct: str = "0"
-    codes_issued: int = 0
+    codes_issued: int = 0  # not counting those that a link made
     links: LinksPlan | None = None  # if anyone came by one
     sites: dict[str, SitePlan]
     treatments: dict[str, TreatmentPlan]

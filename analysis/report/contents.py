@@ -52,4 +52,11 @@ SECTIONS = (
     methods.section,
 )
 # In a study that has only card sorts, nobody has a score or a path.
-SECTIONS_OF_SORTS = (sorts.section, participants.section, questionnaire.section, departures.section, methods.section)
+SECTIONS_OF_SORTS = (
+    sorts.section,
+    against.section,  # which refuses an earlier run
+    participants.section,
+    questionnaire.section,
+    departures.section,
+    methods.section,
+)

@@ -23,7 +23,7 @@ _MEANS = ["cell", "n_then", "then", "n_now", "now", "diff", "low", "high", "p"]
 
 
 class Change(NamedTuple):
-    """That a question differs between the runs in its `aspects`: wording, choices, time limit or start."""
+    """That a question differs between the runs in its `aspects`: wording, choices, key, time limit or start."""
 
     question: str
     aspects: list[str]
@@ -40,6 +40,11 @@ class Runs:
     shared_people: set[str]  # They are in both sets of data, and count for the earlier run only.
 
     @property
+    def sites(self) -> dict[str, str]:
+        """Each site of this run that the earlier one had, with what it was called there."""
+        return {cell.site: earlier.site for cell, earlier in self.cells.items()}
+
+    @property
     def unmatched(self) -> list[str]:
         """The ids of the questions that only one run asked."""
         ids = [*_asked(self.now), *_asked(self.then)]
@@ -54,15 +59,24 @@ class Runs:
         return [change for change in found if change.aspects]
 
     def _differences(self, now: QuestionPlan, then: QuestionPlan) -> Iterator[str]:
-        sites = {cell.site: earlier.site for cell, earlier in self.cells.items()}
+        sites = self.sites
         if any(now.texts.get(site) != then.texts.get(earlier) for site, earlier in sites.items()):
             yield "wording"
         if any(now.choices.get(site) != then.choices.get(earlier) for site, earlier in sites.items()):
             yield "choices"
+        if now.correct and then.correct and _differ(now.correct, then.correct, sites):
+            yield "correct answer"
+        if _differ(now.pages, then.pages, sites):
+            yield "answer pages"
         if now.time_limit != then.time_limit:
             yield "time limit"
         if now.start != then.start:
             yield "start"
+
+
+def _differ(now: dict[str, list[str]], then: dict[str, list[str]], sites: dict[str, str]) -> bool:
+    """Return whether a part of a question's key differs on any of the matched `sites`. Its order means nothing."""
+    return any(set(now.get(site, ())) != set(then.get(earlier, ())) for site, earlier in sites.items())
 
 
 def _asked(data: Dataset) -> dict[str, QuestionPlan]:
@@ -87,6 +101,9 @@ def _shared_people(now: Dataset, then: Dataset) -> set[str]:
 
 def runs(now: Dataset, then: Dataset) -> Runs:
     """Match the cells and the questions of two runs. Raises a UserError if there is nothing to compare."""
+    for run in (now, then):
+        if run.plan.has_only_sorts:
+            raise UserError(f"{run.plan.name} has only card sorts, so it has no right answers to compare between runs.")
     sites, treatments = (_matched(now.levels[factor], then.levels[factor]) for factor in FACTORS)
     cells = {Cell(site, arm): Cell(sites[site], treatments[arm]) for arm in treatments for site in sites}
     questions = [id for id in _asked(now) if id in _asked(then)]

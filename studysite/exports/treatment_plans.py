@@ -47,6 +47,7 @@ def treatment_plan(design: Design, arm: Treatment, pages: dict[str, SitePages]) 
         **common,
         adds=True,
         links=_fixed_links(design, arm, pages),
+        link_texts=[] if arm.add.recommender else [link.text for link in arm.add.links],
         recommender=arm.add.recommender,
         learnt_from=list(arm.add.learnt_from),
     )

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.dataset import Dataset
 from analysis.plan import Plan
 from analysis.report.blocks import Block, Chart, Column, Points, Section, Text, or_else, table
 from analysis.report.charts import change_chart
@@ -44,6 +45,47 @@ def _rules(plan: Plan, treatment: str) -> dict[str, Any] | None:
     return plan.treatments[treatment].rules if treatment in plan.treatments else None
 
 
+def _link_texts(plan: Plan, treatment: str) -> list[str]:
+    return plan.treatments[treatment].link_texts if treatment in plan.treatments else []
+
+
+def _changed_treatments(both: Runs) -> Iterator[str]:
+    for cell, earlier in both.cells.items():
+        texts_now = _link_texts(both.now.plan, cell.treatment)
+        texts_then = _link_texts(both.then.plan, earlier.treatment)
+        if _rules(both.now.plan, cell.treatment) != _rules(both.then.plan, earlier.treatment):
+            yield f"The rules of the treatment {cell.treatment} changed."
+        elif texts_now and texts_then and texts_now != texts_then:  # An older export lacks them.
+            yield f"The words of the links that the treatment {cell.treatment} adds changed."
+
+
+def _trees_against_websites(both: Runs) -> Iterator[Text]:
+    trees_now = both.now.plan.trees
+    trees_then = both.then.plan.trees
+    for site, earlier in both.sites.items():
+        if (site in trees_now) != (earlier in trees_then):
+            kinds = "a tree now, but was a website" if site in trees_now else "a website now, but was a tree"
+            yield Text(
+                f"The site {site} is {kinds}. A tree has no pages to read and no search, so completion and time would "
+                "differ even if the menus were the same.",
+                "warning",
+            )
+
+
+def _setting(data: Dataset) -> str:
+    is_in_lab = data.analysed["device"] == ""
+    if is_in_lab.all():
+        return "in a lab"
+    return "in a lab or by a link" if is_in_lab.any() else "by a link"
+
+
+def _changed_procedure(both: Runs) -> Iterator[str]:
+    if _setting(both.now) != _setting(both.then):
+        yield f"People took part {_setting(both.then)} then, and {_setting(both.now)} now."
+    if set(both.now.plan.within) != set(both.then.plan.within):
+        yield "The factors that vary within a participant changed, and so did the questions on which a score rests."
+
+
 def _context(both: Runs) -> Iterator[Block]:
     then = both.then.plan
     yield Text(
@@ -53,6 +95,7 @@ def _context(both: Runs) -> Iterator[Block]:
     )
     if then.cohort != both.now.plan.cohort:
         yield Text(f"This run’s data is {both.now.plan.cohort}, but the earlier run’s is {then.cohort}.", "warning")
+    yield from _trees_against_websites(both)
     if both.shared_people:
         people = counted(len(both.shared_people), "participant")
         yield Text(f"Both sets of data hold the same {people}. In this section, they count for the earlier run alone.")
@@ -61,9 +104,7 @@ def _context(both: Runs) -> Iterator[Block]:
         caveats.append(
             f"The time limit was {then.time_limit / 60:g} minutes, and is {both.now.plan.time_limit / 60:g}."
         )
-    for cell, earlier in both.cells.items():
-        if _rules(both.now.plan, cell.treatment) != _rules(then, earlier.treatment):
-            caveats.append(f"The rules of the treatment {cell.treatment} changed.")
+    caveats += [*_changed_treatments(both), *_changed_procedure(both)]
     if both.unmatched:
         caveats.append(f"Only one run asked {joined(both.unmatched)}, so there is nothing to compare there.")
     if caveats:
