@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable, Sequence
-from itertools import pairwise, starmap
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -14,7 +13,6 @@ from studysite.design.comments import Comments
 from studysite.design.document import Document
 from studysite.design.values import fold
 from studysite.questions.findings import Place
-from studysite.questions.typed.keys import may_be_one_answer
 
 _READ_AS_OTHER_THAN_TEXT = ("int", "float", "bool", "timestamp")
 
@@ -62,16 +60,10 @@ def as_list(value: Any) -> list[str]:
     return [str(value)] if value else []
 
 
-def _may_run_together(keys: list[Any]) -> bool:
-    return all(isinstance(key, str) for key in keys) and any(starmap(may_be_one_answer, pairwise(keys)))
-
-
-def _styled(value: Any, key: str | int = "") -> Any:
-    """Return a copy of the value for a `key`, without its None keys, and with each text in a style that can hold it."""
+def _styled(value: Any) -> Any:
+    """Return a copy of a value, without its None keys, and with each text in a YAML style that can hold it."""
     if isinstance(value, dict):
-        return {name: _styled(child, name) for name, child in value.items() if child is not None}
-    if isinstance(value, list) and fold(key) == "correct" and _may_run_together(value):
-        return [DoubleQuotedScalarString(child) for child in value]  # They may come to stand between brackets.
+        return {key: _styled(child) for key, child in value.items() if child is not None}
     if isinstance(value, list):
         return [_styled(child) for child in value]
     if isinstance(value, str) and (value[:1].isspace() or not value.replace("\n", "").isprintable()):
@@ -142,7 +134,7 @@ class Editor:
             if not isinstance(child, dict | list):
                 container[key] = make() if depth == len(place) else {}
             elif _is_shared(child):
-                container[key] = _styled(child, key)
+                container[key] = _styled(child)
             container = container[key]
         return container
 
@@ -158,7 +150,7 @@ class Editor:
             if isinstance(value, list) and isinstance(old, list) and self.comments_on(place):
                 self._comments.follow(self._as_written(place), _new_indexes(old, value).get)
             container = self._container(place[:-1], dict)
-            container[_key(container, place[-1])] = _styled(value, place[-1])
+            container[_key(container, place[-1])] = _styled(value)
 
     def replace(self, place: Place, value: Any, keep: int = 0) -> None:
         """Do as `put` does, but drop a dict's other keys. A dict left empty goes too, unless within `keep` steps."""

@@ -8,10 +8,8 @@ from itertools import pairwise
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from studysite.design.document import Document, Problem
-from studysite.design.editing import part
 from studysite.design.values import fold
 from studysite.questions.findings import Place
-from studysite.questions.typed.keys import may_be_one_answer
 
 _NUMBER_WITH_COMMAS = re.compile(r"[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d{3})*,\d+")
 _TWO_YEARS = re.compile(r"(?:19|20)\d\d,(?:19|20)\d\d")
@@ -41,7 +39,7 @@ def doubtful(document: Document) -> list[Problem]:
         if isinstance(node, ScalarNode):
             problems += _in_value(document.source, place, node)
         elif getattr(node, "flow_style", False):
-            problems += _split_values(document.source, node, _holds_typed_keys(document, place, node))
+            problems += _split_values(document.source, node)
         elif isinstance(node, MappingNode):
             problems += _commented_out(document.source, node)
     return sorted(problems, key=lambda problem: problem.line)
@@ -113,25 +111,18 @@ def _may_be_text(value: str, comment: str, is_prose: bool) -> bool:
     return is_prose and bool(_GOES_ON.fullmatch(comment) or _OPEN_END.search(value))
 
 
-def _holds_typed_keys(document: Document, place: Place, collection: Node) -> bool:
-    """The key of a question with choices needs no care, since it is checked against them."""
-    if not isinstance(collection, SequenceNode) or not place or fold(place[-1]) != "correct":
-        return False
-    return not (part(document.data, *place[:-1], "choices") or part(document.data, *place[:2], "choices"))
-
-
-def _split_values(source: str, collection: Node, are_keys: bool) -> Iterator[Problem]:
-    """Between brackets, the comma of a number, a date, an address or a typed answer parts two values."""
+def _split_values(source: str, collection: Node) -> Iterator[Problem]:
+    """Between brackets, the comma of a number, a date or an address parts two values."""
     if isinstance(collection, MappingNode):
         nodes = [node for pair in collection.value for node in pair if node.value]
     else:
         nodes = collection.value
-    for run in _runs(source, nodes, are_keys):
+    for run in _runs(source, nodes):
         written = source[run[0].start_mark.index : run[-1].end_mark.index]
-        is_phrase = _is_phrase(run[0], run[1], are_keys)
-        if not (is_phrase or _ADDRESS.match(written) or _holds_number_with_commas(written)):
+        is_date = _is_date(run[0], run[1])
+        if not (is_date or _ADDRESS.match(written) or _holds_number_with_commas(written)):
             continue
-        apart = ", ".join(_quoted(node.value) if is_phrase else node.value for node in run)
+        apart = ", ".join(_quoted(node.value) if is_date else node.value for node in run)
         if not isinstance(collection, SequenceNode):
             apart = f"[{apart}]"
         message = (
@@ -146,19 +137,16 @@ def _holds_number_with_commas(text: str) -> bool:
     return any(_NUMBER_WITH_COMMAS.fullmatch(number) and not _TWO_YEARS.fullmatch(number) for number in numbers)
 
 
-def _is_phrase(one: Node, other: Node, are_keys: bool) -> bool:
-    """Whether the two may be one date, or one answer."""
-    if are_keys and may_be_one_answer(one.value, other.value):
-        return True
+def _is_date(one: Node, other: Node) -> bool:
     return _DATE_WITH_COMMA.fullmatch(f"{one.value[-40:]},{other.value[:40]}") is not None
 
 
-def _runs(source: str, nodes: list[Node], are_keys: bool) -> Iterator[list[Node]]:
+def _runs(source: str, nodes: list[Node]) -> Iterator[list[Node]]:
     """Yield each run of neighbours that may be meant as one value."""
     run: list[Node] = []
     for one, other in pairwise(nodes):
         first = run[0] if run else one
-        if _may_go_on(source, first, one, other, are_keys):
+        if _may_go_on(source, first, one, other):
             if not run:
                 run.append(one)
             run.append(other)
@@ -169,12 +157,12 @@ def _runs(source: str, nodes: list[Node], are_keys: bool) -> Iterator[list[Node]
         yield run
 
 
-def _may_go_on(source: str, first: Node, one: Node, other: Node, are_keys: bool) -> bool:
+def _may_go_on(source: str, first: Node, one: Node, other: Node) -> bool:
     """Whether the comma between `one` and `other` may be inside a value that begins with `first`."""
     if not (_is_plain(one) and _is_plain(other)):
         return False
     between = source[one.end_mark.index : other.start_mark.index]
-    if between in (",", ", ") and _is_phrase(one, other, are_keys):
+    if between in (",", ", ") and _is_date(one, other):
         return True
     if between != ",":
         return False

@@ -11,7 +11,6 @@ _VAGUE_NUMBER = re.compile(r"(?:hundreds|thousands|millions|billions|millionen|m
 # Only German's articles can stand alone, or begin a range.
 _ARTICLES = {"en": re.compile(r"an?(?= \w\w)"), "de": re.compile(r"ein(?:e[mnrs]?)?(?= |$)")}
 _ONE = {"en": "one", "de": "ein"}
-LANGUAGES = tuple(_ONE)
 
 
 def in_figures(text: str, language: str, counts: bool = False) -> str:

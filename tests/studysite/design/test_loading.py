@@ -26,8 +26,6 @@ def test_doubtful_spellings_are_refused_by_line_with_both_meanings():
         *("text: Find the fee for ward # 3", "text: Find the phone #", "correct: [3,1416]"),
         *("correct: [January 5, 2027]", "correct: [Monday, January 5, 2027]", "pages: [/map?ll=51.5,0.12]"),
         "pages: [/wiki/Paris,_Texas]",
-        *("correct: [Paris, Texas]", "Correct: [10 High Street,Leeds]", "correct: [Kansas City, Kansas]"),
-        *("correct: [2 years, 6 months]", "correct: [10, High Street]", "correct: [yes, but only online]"),
     ],
 )
 def test_other_doubtful_spellings(line):
@@ -43,9 +41,7 @@ def test_other_doubtful_spellings(line):
         *("text: |\n  Ward #3", "text: &a Why?\ntitle: *a", "correct: !!str 007"),
         *("text: How many? #checked by Ann", "text: Find the fee # checked", "pages: [/a1,/b]"),
         *('correct: ["January 5", "2027"]', "choices: [May 5, May 6]", "a: {pages: /a,correct: b}"),
-        *('correct: ["Paris, Texas"]', 'correct: ["car", "van"]', "correct:\n- car\n- van", "correct: Paris, Texas"),
-        *("correct: [2.5, two and a half]", "correct: [£40, 40 pounds]", "correct: [Tuesday, Tue]"),
-        *("correct: [7, eine Woche]", "questions: [{choices: [a, b, c], answers: {one: {correct: [a, b]}}}]"),
+        "correct: [car, van]",
     ],
 )
 def test_plain_spellings_pass(line):
@@ -59,17 +55,6 @@ def test_a_stored_study_keeps_its_meaning_and_can_be_edited():
         check_new(DOUBTFUL.replace("1,200", "1,300"), stored=DOUBTFUL)
     rewritten = Editor(DOUBTFUL).source
     assert doubts_in(rewritten) == [] and Document(rewritten).data == Document(DOUBTFUL).data
-
-
-def test_an_answer_with_a_comma_is_refused_with_both_meanings_and_the_editor_never_writes_one():
-    (problem,) = doubts_in("correct: [Paris, Texas]")
-    assert 'write "Paris, Texas", with the quotes. If they are 2, write "Paris", "Texas"' in problem.message
-    editor = Editor("a: {correct: x}\nb: {pages: /}\nc: {}")
-    for site in "ab":
-        editor.put((site, "correct"), ["Paris", "Texas"])
-    editor.put(("c", "d"), {"correct": ["Paris", "Texas"]})
-    assert doubts_in(editor.source) == []
-    assert Document(editor.source).data["a"] == {"correct": ["Paris", "Texas"]}
 
 
 @pytest.mark.parametrize(("name", "message"), [("overflowing", "count is too large"), ("slow", "can be too slow")])
