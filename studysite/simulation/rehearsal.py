@@ -12,6 +12,7 @@ from functools import partial
 from django.db import InterfaceError, OperationalError, connection, transaction
 
 from analysis.progress import Progress
+from crawler import loop
 from crawler.errors import UserError
 from crawler.web.urls import origin_of
 from studysite.delivery.proxy.seat.ticket import fetch_ticket
@@ -145,7 +146,7 @@ def rehearse(study: Study, cast: Cast, server: str, on_progress: Progress) -> Re
     name = unused_session_name(study, SESSION)  # A stand-in must never reach a session of real people.
     total = cast.count * len(study.design.questions)
     open_session = partial(_open_session, study, name, ticket.server, cast)
-    seats = asyncio.run(_play(open_session, lambda done: on_progress(done, total)))
+    seats = loop.run(_play(open_session, lambda done: on_progress(done, total)))
 
     deadline = time.monotonic() + RETRY_TIMEOUT
     while True:

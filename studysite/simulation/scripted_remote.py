@@ -7,7 +7,7 @@ import socket
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -33,6 +33,17 @@ _DISPLAYS = {
     "tablet": {"touch": "true", "short_side": "820", "width": "820", "height": "1100"},
     "computer": {"touch": "false", "short_side": "1080", "width": "1400", "height": "900"},
 }
+
+
+class _Page(NamedTuple):
+    """What a visitor needs of a page. Its tree takes a megabyte, so none is kept while they browse."""
+
+    heading: str
+    facts: dict[str, Any]
+    form: dict[str, str]
+    is_browsing: bool
+    asks_of_a_site: bool
+    reference: str | None  # which only the last page has
 
 
 class _BrowsersResolver(aiohttp.ThreadedResolver):
@@ -82,8 +93,8 @@ class ScriptedVisitor(Script):
                     async with self._client.post(f"{self.server}/pulse") as answer:
                         await answer.read()
 
-    async def _page(self, form: dict[str, str] | None = None) -> LexborHTMLParser:
-        """Send the form, or with none ask for the present page. Return the page that follows."""
+    async def _page(self, form: dict[str, str] | None = None) -> str:
+        """Send the form, or with none ask for the present page. Return the markup of the page that follows."""
         if form is None:
             reply = await self._request("GET", self.server)
         else:
@@ -93,31 +104,45 @@ class ScriptedVisitor(Script):
             step = form["step"] if form else "link's"
             raise UserError(f"{origin_of(self.server)} refused the {step} page with HTTP {reply.status}.")
         self._shown_at = time.monotonic()
-        return LexborHTMLParser(reply.text)
+        return reply.text
+
+    def _read(self, markup: str) -> _Page:
+        tree = LexborHTMLParser(markup)
+        reference = tree.css_first("#reference")
+        return _Page(
+            heading=tree.css("h1")[0].text(),
+            facts=json.loads(tree.css("#facts")[0].text()),
+            form=self._filled(tree),
+            is_browsing=bool(tree.css("body.browsing")),
+            asks_of_a_site=asks_of_a_site(tree),
+            reference=reference.text() if reference else None,
+        )
 
     async def _fill_forms(self) -> None:
-        page = await self._page()
-        while (reference := page.css_first("#reference")) is None:
-            facts = json.loads(page.css("#facts")[0].text())
-            await self._hold_site(facts, is_shown=bool(page.css("body.browsing")))
-            form = self._filled(page)
-            stage, _, position = form.get("step", "").partition("-")
-            if stage == "question" and asks_of_a_site(page):
-                page = await self._answer(form, int(position), await self._browse())
-            elif stage == "question" and "action" not in form:
-                await asyncio.sleep(self.pace)
-                page = await self._answer(form, int(position))
-            elif stage == "screening":
-                page = await self._page(form | {f"item-{asked.id}": asked.admit[0] for asked in self.design.screening})
-            elif stage:
-                page = await self._page(form)
-            elif facts["state"]["step"] == "none":
-                raise UserError(f"The link said: {page.css('h1')[0].text()}.")
-            else:
-                page = await self._page_after(facts["state"]["step"])
-        self.code = reference.text()
+        page = self._read(await self._page())
+        while page.reference is None:
+            await self._hold_site(page.facts, is_shown=page.is_browsing)
+            page = self._read(await self._go_on_from(page))
+        self.code = page.reference
 
-    async def _page_after(self, step: str) -> LexborHTMLParser:
+    async def _go_on_from(self, page: _Page) -> str:
+        """Do what the page asks for, and return the next one's markup."""
+        form = page.form
+        stage, _, position = form.get("step", "").partition("-")
+        if stage == "question" and page.asks_of_a_site:
+            return await self._answer(form, int(position), await self._browse())
+        if stage == "question" and "action" not in form:
+            await asyncio.sleep(self.pace)
+            return await self._answer(form, int(position))
+        if stage == "screening":
+            return await self._page(form | {f"item-{asked.id}": asked.admit[0] for asked in self.design.screening})
+        if stage:
+            return await self._page(form)
+        if page.facts["state"]["step"] == "none":
+            raise UserError(f"The link said: {page.heading}.")
+        return await self._page_after(page.facts["state"]["step"])
+
+    async def _page_after(self, step: str) -> str:
         """Wait, as for a start page or the end of a pause, until the server has moved on from this step."""
         while json.loads((await self._request("POST", f"{self.server}/pulse")).text)["step"] == step:
             await asyncio.sleep(_LOADING_POLL_SECONDS)
@@ -156,7 +181,7 @@ class ScriptedVisitor(Script):
             await self._read_page()
         return f"{resolve(self._path, self.home)}?n={self.rng.getrandbits(32)}"
 
-    async def _answer(self, form: dict[str, str], position: int, evidence: str = "") -> LexborHTMLParser:
+    async def _answer(self, form: dict[str, str], position: int, evidence: str = "") -> str:
         began = time.perf_counter()
         page = await self._page(form | {"evidence": evidence})
         self.acknowledged.append(Acknowledged(position, form.get("answer", ""), evidence, time.perf_counter() - began))
