@@ -26,6 +26,11 @@ def exit_with_parent() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
+def child_command(module: str, *arguments: object) -> list[str]:
+    """Return the command that runs a module with the database open, until the pipe to its input is closed."""
+    return [sys.executable, "-P", "-m", "studysite.runtime.child_main", module, *map(str, arguments)]
+
+
 class Child:
     """Keeps a module running in a process of its own, with the database open.
 
@@ -41,7 +46,7 @@ class Child:
         environment: Mapping[str, str] | None = None,
     ) -> None:
         self.is_ready = threading.Event()
-        self._command = [sys.executable, "-P", "-m", "studysite.runtime.child_main", module, *map(str, arguments)]
+        self._command = child_command(module, *arguments)
         self._descriptors = descriptors
         self._environment = environment
         self._process: subprocess.Popen[bytes] | None = None

@@ -5,13 +5,13 @@ Python runs one thread at a time, and an answer gives up its turn at each of its
 
 import asyncio
 import logging
-import multiprocessing
-import os
+import pickle
 import re
-import signal
+import socket
+import subprocess
 import time
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.http import QueryDict
@@ -19,11 +19,12 @@ from django.http import QueryDict
 from studysite.asgi import wsgi_adapter
 from studysite.participant.forms import StepForm
 from studysite.participant.remote.admission import ARRIVE
+from studysite.runtime.children import child_command
 from studysite.server import form_process
 
-MAX_PROCESSES = 4
+MAX_PROCESSES = 6
 _TIMEOUT = 10
-_MIN_SECONDS_BETWEEN_STARTS = 60
+_SECONDS_BEFORE_NEXT_START = 60  # after a failure
 _MAX_EXAMINED_BYTES = 4096  # This holds no more fields than Django takes.
 _PLAIN_FORM = re.compile(r"application/x-www-form-urlencoded(; ?charset=utf-8)?", re.I)
 _log = logging.getLogger(__name__)
@@ -39,24 +40,53 @@ def may_be_arrival(environment: dict[str, Any]) -> bool:
     return StepForm(QueryDict(body)).step_name == ARRIVE
 
 
-def _submit(processes: ProcessPoolExecutor, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
-    """Hand work to the processes. One that this starts inherits a mask, so Ctrl-C cannot reach it even as it loads."""
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        return processes.submit(work, *arguments)
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+class _Process:
+    """One process. Its methods raise OSError or EOFError if it has died or hangs."""
+
+    async def start(self) -> None:
+        """Start it, and wait until it is ready."""
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self._reader, self._writer = await asyncio.open_connection(sock=ours)
+            command = child_command(form_process.__name__, theirs.fileno())
+            # In a group of its own, it does not hear Ctrl-C even while it loads.
+            self._child = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[theirs.fileno()], process_group=0)
+        with self._ending_on_failure():
+            await self._reply()
+
+    async def answer(self, environment: dict[str, Any]) -> list[Any]:
+        """Return what `form_process.answer` does."""
+        with self._ending_on_failure():
+            self._writer.write(pickle.dumps(environment))
+            async with asyncio.timeout(_TIMEOUT):
+                return await self._reply()
+
+    async def _reply(self) -> list[Any]:
+        (length,) = form_process.LENGTH.unpack(await self._reader.readexactly(form_process.LENGTH.size))
+        messages: list[Any] = pickle.loads(await self._reader.readexactly(length))
+        return messages
+
+    @contextmanager
+    def _ending_on_failure(self) -> Iterator[None]:
+        """One that hangs may hold the database's lock, or apply an old draft later."""
+        try:
+            yield
+        except BaseException:
+            self._child.kill()
+            self._writer.close()
+            raise
 
 
 class FormPool:
     """The ASGI application for forms that are sent to a link.
 
-    The first form starts a process, and more start when all are busy. While none is ready, threads do the work.
+    When no process is free, one of the server's threads takes the form, and another process starts.
     """
 
     def __init__(self) -> None:
-        self._processes: ProcessPoolExecutor | None = None
-        self._first_call: Future[int] = Future()
+        self._free: list[_Process] = []  # The last has the warmest caches.
+        self._count = 0
+        self._starting: asyncio.Task[None] | None = None
         self._next_start = time.monotonic()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -68,30 +98,34 @@ class FormPool:
 
     async def _answer(self, environment: dict[str, Any]) -> list[Any]:
         del environment["wsgi.errors"]  # It cannot be sent, and Django does not use it.
-        try:
-            processes = self._ready_processes()
-            if processes and not may_be_arrival(environment):
-                async with asyncio.timeout(_TIMEOUT):
-                    return await asyncio.wrap_future(_submit(processes, form_process.answer, environment))
-        except (BrokenExecutor, OSError, TimeoutError):
-            self._give_up()
-        # If the failed process did apply the form, it is now one that was sent twice, which is harmless.
+        if not self._free:
+            self._grow()
+        elif not may_be_arrival(environment):
+            process = self._free.pop()
+            with self._noting_failure():
+                messages = await process.answer(environment)
+                self._free.append(process)
+                return messages
+        # If a process applied the form before it failed, the form is now one that was sent twice, which is harmless.
         return await asyncio.get_running_loop().run_in_executor(None, form_process.answer, environment)
 
-    def _ready_processes(self) -> ProcessPoolExecutor | None:
-        if self._processes is None and time.monotonic() >= self._next_start:
-            self._next_start = time.monotonic() + _MIN_SECONDS_BETWEEN_STARTS
-            os.environ["PYTHONSAFEPATH"] = "1"  # A new process would otherwise import from the working folder.
-            context = multiprocessing.get_context("spawn")
-            self._processes = ProcessPoolExecutor(MAX_PROCESSES, context, form_process.prepare)
-            self._first_call = _submit(self._processes, os.getpid)
-        return self._processes if self._first_call.done() else None
+    def _grow(self) -> None:
+        is_starting = self._starting is not None and not self._starting.done()
+        if not is_starting and self._count < MAX_PROCESSES and time.monotonic() >= self._next_start:
+            self._starting = asyncio.create_task(self._start_one())
 
-    def _give_up(self) -> None:
-        if self._processes is not None:
-            _log.error("A process that answers participants has failed. The server's own takes over for a while.")
-            self._processes.shutdown(wait=False)
-            self._processes = None
-            # One that hangs may hold the database's lock, or apply an old draft later, and Ctrl-C would wait for it.
-            for process in multiprocessing.active_children():
-                process.kill()
+    async def _start_one(self) -> None:
+        self._count += 1
+        process = _Process()
+        with self._noting_failure():
+            await process.start()
+            self._free.insert(0, process)
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, EOFError):
+            _log.error("A process that answers participants has failed. The others take over its work.")
+            self._count -= 1
+            self._next_start = time.monotonic() + _SECONDS_BEFORE_NEXT_START

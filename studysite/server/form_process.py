@@ -1,31 +1,19 @@
-"""What runs in each process of `form_pool`. It imports no model, since it is the first thing that one loads."""
+"""A process of `form_pool`. Its argument is a socket, on which it answers one request after another."""
 
 import gc
-import multiprocessing
-import os
-import threading
+import pickle
+import socket
+import struct
+import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 from django.conf import settings
 
-from crawler.collector import tune_for_service
 from studysite.asgi import wsgi_adapter
 
-
-def prepare() -> None:
-    """Load the pages, and make this process end when the server does, even if that is killed."""
-    threading.Thread(target=_exit_with_server, daemon=True).start()
-    tune_for_service()
-    import_module(settings.GATEWAY_URLCONF)
-    gc.freeze()
-
-
-def _exit_with_server() -> None:
-    server = multiprocessing.parent_process()
-    assert server is not None
-    server.join()
-    os._exit(0)
+LENGTH = struct.Struct("!I")  # It stands before each reply.
 
 
 def answer(environment: dict[str, Any]) -> list[Any]:
@@ -33,3 +21,21 @@ def answer(environment: dict[str, Any]) -> list[Any]:
     messages: list[Any] = []
     wsgi_adapter.run_app(environment, messages.append)
     return messages
+
+
+def _reply(server: socket.socket, messages: list[Any]) -> None:
+    reply = pickle.dumps(messages)
+    server.sendall(LENGTH.pack(len(reply)) + reply)
+
+
+def _serve(server: socket.socket) -> None:
+    import_module(settings.GATEWAY_URLCONF)
+    gc.freeze()
+    with server.makefile("rb") as requests, suppress(EOFError, ConnectionError):
+        _reply(server, [])  # It is ready.
+        while True:
+            _reply(server, answer(pickle.load(requests)))
+
+
+if __name__ == "__main__":
+    _serve(socket.socket(fileno=int(sys.argv[1])))

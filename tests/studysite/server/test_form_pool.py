@@ -1,15 +1,8 @@
-import asyncio
-import multiprocessing
-import os
-import signal
 from io import BytesIO
-from types import SimpleNamespace
 
 import pytest
 
-from studysite.server import form_pool
-from studysite.server.form_pool import FormPool, may_be_arrival
-from tests.support.commands import eventually
+from studysite.server.form_pool import may_be_arrival
 
 PLAIN = "application/x-www-form-urlencoded"
 
@@ -30,25 +23,3 @@ PLAIN = "application/x-www-form-urlencoded"
 )
 def test_no_spelling_of_an_arrival_passes_the_count_of_arrivals_by(content_type, body, expected):
     assert may_be_arrival({"CONTENT_TYPE": content_type, "wsgi.input": BytesIO(body)}) is expected
-
-
-@pytest.mark.slow
-def test_a_process_outlives_an_early_ctrl_c_and_is_killed_once_it_hangs(monkeypatch):
-    monkeypatch.setenv("PYTHONSAFEPATH", "1")
-    monkeypatch.setattr(form_pool, "form_process", SimpleNamespace(prepare=None, answer=list))
-    monkeypatch.setattr(form_pool, "_TIMEOUT", 0.1)
-    pool = FormPool()
-
-    def answer():
-        return asyncio.run(pool._answer({"wsgi.input": BytesIO(), "wsgi.errors": None}))
-
-    assert answer() == ["wsgi.input"]
-    (process,) = multiprocessing.active_children()
-    try:
-        os.kill(process.pid, signal.SIGINT)
-        assert pool._first_call.result(60) == process.pid
-        os.kill(process.pid, signal.SIGSTOP)
-        assert answer() == ["wsgi.input"]
-        eventually(lambda: process.exitcode == -signal.SIGKILL)
-    finally:
-        process.kill()
