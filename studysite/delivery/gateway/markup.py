@@ -14,6 +14,7 @@ _TEXT_ELEMENTS = (b"script", b"style", b"textarea", b"title")
 _ENDINGS = {name: re.compile(b"</" + name, re.I) for name in _TEXT_ELEMENTS} | {b"!--": re.compile(b"-->")}
 _OPENING = re.compile(rb"<(!--|(?:iframe|link|%b)(?=[\s/>]))" % b"|".join(_TEXT_ELEMENTS), re.I)
 _LONGEST_MARK = len("</textarea")
+_PART_OF_A_MARK = re.compile(rb"(?:<[!/]?[a-z-]*|--?)?\Z", re.I)
 _REST_OF_TAG = re.compile(rb"""(?:=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])[^\s>]*+)|[^>=]++)*+>""")
 _FOREIGN = re.compile(rb"""[\s"']sandbox(?=[\s=/>])(?!\s*=\s*["']?[^"'=>]*allow-same-origin)""", re.I)
 _HINT = re.compile(rb"""(?<=[\s"'=])(?:preconnect|dns-prefetch)(?=[\s"'/>])""", re.I)
@@ -46,7 +47,7 @@ class _Editor:
                 given = place
             else:
                 break
-        settled = found.start() if found else max(place, len(data) - _LONGEST_MARK)
+        settled = found.start() if found else _end_of_settled(data, place)
         self.held = data[settled:]
         return b"".join([*pieces, data[given:settled]])
 
@@ -56,6 +57,13 @@ class _Editor:
         if len(rest) >= MAX_TAG_BYTES or _FOREIGN.search(rest):
             return self._attribute + (rest if rest[:1].isspace() else b" " + rest)
         return rest
+
+
+def _end_of_settled(data: bytes, place: int) -> int:
+    """Return where a mark may be breaking off. Nothing else may wait, or a streamed page's last script would."""
+    part = _PART_OF_A_MARK.search(data, max(place, len(data) - _LONGEST_MARK))
+    assert part is not None
+    return part.start()
 
 
 def _rest_of_tag(data: bytes, place: int) -> bytes | None:

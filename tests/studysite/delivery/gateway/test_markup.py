@@ -33,7 +33,7 @@ def edited(*pieces):
 )
 def test_only_frames_without_an_origin_are_sealed_wherever_the_page_is_cut(page):
     source = page.replace(b"|", b"")
-    for cut in range(0, len(source), 3):
+    for cut in range(len(source)):
         assert edited(source[:cut], source[cut : cut + 1], source[cut + 1 :]) == page.replace(b"|", SEAL)
 
 
@@ -45,3 +45,14 @@ def test_hints_to_connect_early_are_removed():
 def test_a_tag_that_is_too_long_to_wait_for_is_sealed():
     rest = b' srcdoc="' + b"a" * MAX_TAG_BYTES
     assert edited(b"<iframe", rest, b'" sandbox>') == b"<iframe" + SEAL + rest + b'" sandbox>'
+
+
+@pytest.mark.parametrize("piece", [b"<script>show()</script>", b"<p>Half a sentence", b"<!-- a --><div>"])
+def test_what_has_come_is_passed_on_without_waiting_for_more(piece):
+    async def rest():
+        yield b"<p>"
+
+    async def first():
+        return await anext(confined(piece, rest(), "default-src 'none'"))
+
+    assert asyncio.run(first()) == piece
