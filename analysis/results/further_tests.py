@@ -92,7 +92,7 @@ def _are_identical(plan: Plan, one: Cell, other: Cell) -> bool:
     if not all(cell.site in plan.sites and cell.treatment in plan.treatments for cell in (one, other)):
         return False
     arm = plan.treatments[one.treatment]
-    # A plan does not hold the words of added links, which may be all that sets two arms apart.
+    # The words of added links may be all that sets two arms apart, and an older export lacks them.
     if arm.adds or arm.rules != plan.treatments[other.treatment].rules:
         return False
     if one.site == other.site:

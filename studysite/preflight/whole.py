@@ -79,7 +79,7 @@ def _awaited(findings: Iterator[Finding], step: Steps) -> Iterator[Finding]:
 
 
 def whole_preflight(study: Study, is_lab_only: bool = False, step: Steps = no_steps) -> Iterator[Finding]:
-    """Yield each finding once, as it comes. `progress` is as `runtime.terminal.progress`.
+    """Yield each finding once, as it comes. `step` is as `runtime.terminal.progress`.
 
     Unless `is_lab_only`, this also lets the gateway reach the hosts of the sites' resources, and has a reverse proxy
     obtain the study's certificates.

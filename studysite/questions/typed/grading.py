@@ -38,7 +38,7 @@ def matches(task: Task, answer: str, key: str) -> bool:
 
 
 def _lists_keys(task: Task, answer: str) -> bool:
-    """A stored study may hold `[Paris, Texas]`. Whether it was meant as one key or two, "Paris, Texas" is right."""
+    """A study may hold `[Paris, Texas]`. Whether it was meant as one key or two, "Paris, Texas" is right."""
     parts = [text_key(part) for part in _LIST_COMMA.split(answer)]
     return len(set(parts)) == len(parts) > 1 and set(parts) <= set(map(text_key, task.correct))
 
