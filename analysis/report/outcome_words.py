@@ -60,7 +60,7 @@ class _Rate(OutcomeWords):
         )
 
     def score(self, value: float) -> str:
-        return number_text(value, ".2f")
+        return number_text(max(value, 0), ".2f")
 
     def size(self, difference: float, round_up: bool = False) -> str:
         return f"{number_text(_rounded(difference, 2, round_up), '.2f')} {self.unit}"
@@ -94,7 +94,7 @@ class _Completion(OutcomeWords):
         return percent(min(max(value, 0), 1))
 
     def size(self, difference: float, round_up: bool = False) -> str:
-        return f"{number_text(_rounded(100 * difference, 0, round_up), '.0f')} percentage points"
+        return f"{number_text(_rounded(100 * min(difference, 1), 0, round_up), '.0f')} percentage points"
 
     def advantage(self, contrast: Contrast, p: str) -> str:
         better = contrast.means[contrast.better]
@@ -105,7 +105,7 @@ class _Completion(OutcomeWords):
         return (
             f"{percent(better, decimals)} against {percent(worse, decimals)} of the questions completed, a difference "
             f"of {100 * abs(contrast.diff):{spec}} percentage points (95% interval {100 * low:{spec}} to "
-            f"{100 * high:{spec}}; {p})"
+            f"{100 * min(high, 1):{spec}}; {p})"
         )
 
 

@@ -12,7 +12,9 @@ from analysis.results.findings import Headline, follow_up_split, headline, talli
 from analysis.words import capitalised, counted, joined, p_equals, percent
 
 _MAX_NAMED = 4
-_COMMON_OPENING = re.compile(r"^(?:People (?:did|scored|found)|This study|There is|On)\b")  # and not a site's name
+_COMMON_OPENING = re.compile(
+    r"^(?:People (?:did|scored|found)|This study|There is|No test|On)\b"
+)  # and not a site's name
 
 
 def where(names: Names, cell: Cell) -> str:
@@ -64,12 +66,15 @@ def _undecided(contrasts: list[Contrast], results: Results) -> str:
     if len(contrasts) > 1:
         levels = results.data.levels
         compared = " or ".join(f"{factor}s" for factor in ("site", "treatment") if len(levels[factor]) > 1)
+        if results.success.untested:
+            return f"No test told the {compared} apart, but not every pair could be tested"
         return f"This study cannot tell the {compared} apart: every difference between them could be chance"
     (contrast,) = contrasts
-    if contrast.diff == 0:
-        return f"People scored the same {where(names, contrast.a)} as {where(names, contrast.b)}"
+    allowing = " once order and questions are allowed for" if contrast.is_adjusted else ""
+    if contrast.is_tie:
+        return f"People scored the same {where(names, contrast.a)} as {where(names, contrast.b)}{allowing}"
     return (
-        f"People scored better {where(names, contrast.better)} than {where(names, contrast.worse)}, but the "
+        f"People scored better {where(names, contrast.better)} than {where(names, contrast.worse)}{allowing}, but the "
         "difference could be chance"
     )
 
@@ -85,6 +90,8 @@ def _untested(results: Results) -> str:
     levels = results.data.levels
     if len(levels["site"]) == len(levels["treatment"]) == 1:
         return f"{found} on {results.names.site(levels['site'][0])}"
+    if any(pair.lacks_spread for pair in results.success.untested):
+        return f"{found}, and there is too little spread in the scores to test any difference"
     return f"{found}, and there is too little data to test any difference"
 
 
@@ -113,12 +120,18 @@ def verdict(results: Results) -> str:
     return f"{claim}."
 
 
+def _allowance(contrast: Contrast) -> str:
+    if not contrast.is_adjusted:
+        return ""
+    return " The test allows for order and questions, so its difference is not quite that of these means."
+
+
 def grounds(results: Results) -> str:
     """Return the figures behind the verdict, or "" if it rests on no test."""
     contrasts = results.success.contrasts
     words = words_for(results.success.outcome)
     if found := headline(results):
-        largest = measured(found.contrasts[0], results)
+        largest = measured(found.contrasts[0], results) + _allowance(found.contrasts[0])
         if len(contrasts) == 1:
             return largest
         passed = len(results.success.significant)
@@ -128,10 +141,12 @@ def grounds(results: Results) -> str:
     widest = max(contrasts, key=lambda contrast: abs(contrast.diff))
     names = results.names
     better, worse = (words.score(widest.means[cell]) for cell in (widest.better, widest.worse))
-    opening = "The widest gap was " if len(contrasts) > 1 else ""
+    opening = ""
+    if len(contrasts) > 1:
+        opening = "The widest gap that could be tested was " if results.success.untested else "The widest gap was "
     limit = max(max(abs(contrast.low), abs(contrast.high)) for contrast in contrasts)
     return (
         f"{opening}{names.cell(widest.better)} against {names.cell(widest.worse)}: {better} against {worse} "
         f"{words.after_score} (adjusted {p_equals(widest.p_adjusted)}). That does not show that they are equal: the "
-        f"data allows a difference of up to {words.size(limit, round_up=True)}."
+        f"data allows a difference of up to {words.size(limit, round_up=True)}.{_allowance(widest)}"
     )

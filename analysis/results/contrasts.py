@@ -1,12 +1,17 @@
 """The planned tests between two cells, on which every claim of a difference rests."""
 
+import math
 from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
 
 from analysis.cell import Cell
 from analysis.outcomes import Outcome
 from analysis.stats import Comparison
 from analysis.stats.distributions import ALPHA
 from analysis.stats.pairs import PAIRED
+
+_ROUNDING = 1e-9  # of a standard error
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,16 @@ class Contrast:
         return self.p_adjusted < ALPHA
 
     @property
+    def is_tie(self) -> bool:
+        """Whether there is no difference at all, but for rounding."""
+        return abs(self.diff) <= _ROUNDING * self.se
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether allowing for order and question set has moved `diff` from the difference of the means."""
+        return not math.isclose(self.diff, self.means[self.a] - self.means[self.b], abs_tol=_ROUNDING * self.se)
+
+    @property
     def is_between_sites(self) -> bool:
         """Whether the cells differ in their site, and not in their treatment."""
         return self.a.site != self.b.site
@@ -54,6 +69,14 @@ class Contrast:
     def worse(self) -> Cell:
         """The other cell."""
         return self.b if self.better == self.a else self.a
+
+
+class Untested(NamedTuple):
+    """A planned pair of cells that has no test. If it `lacks_spread`, each has several scores, and all are equal."""
+
+    a: Cell
+    b: Cell
+    lacks_spread: bool
 
 
 def cells_of(comparison: Comparison) -> list[Cell]:
@@ -79,6 +102,17 @@ def contrasts_of(comparison: Comparison, outcome: Outcome) -> list[Contrast]:
             higher_is_better=outcome.higher_is_better,
         )
         for test in comparison.contrasts.itertuples()
+    ]
+
+
+def untested_pairs(comparison: Comparison, contrasts: list[Contrast]) -> list[Untested]:
+    """Return the pairs of cells that differ in one factor, and that are not among the comparison's `contrasts`."""
+    spreads = dict(zip(cells_of(comparison), comparison.cells["sd"], strict=True))
+    tested = {contrast.pair for contrast in contrasts}
+    return [
+        Untested(a, b, lacks_spread=spreads[a] == spreads[b] == 0)
+        for a, b in combinations(spreads, 2)
+        if (a.site == b.site or a.treatment == b.treatment) and frozenset((a, b)) not in tested
     ]
 
 

@@ -1,6 +1,6 @@
 """The numbers on the report's first page."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import pandas as pd
@@ -98,6 +98,16 @@ def tallies(results: Results, questions: list[str]) -> dict[Cell, Tally]:
     levels = results.data.levels
     cells = [Cell(site, treatment) for site in levels["site"] for treatment in levels["treatment"]]
     return {cell: found[cell] for cell in cells if cell in found}
+
+
+def unreached(results: Results, questions: list[str]) -> Counter[Cell]:
+    """Return how often, in each cell, an analysed participant never came to one of the questions with these ids."""
+    trials = results.data.trials
+    missed = trials[trials["outcome"] == "not_reached"]
+    missed = missed[
+        missed["question"].isin(questions) & missed["participant"].isin(results.data.analysed["participant"])
+    ]
+    return Counter(map(Cell, missed["site"], missed["treatment"]))
 
 
 def learnt_from(plan: Plan) -> set[str]:

@@ -12,7 +12,7 @@ from analysis.columns import FACTORS
 from analysis.dataset import Dataset
 from analysis.outcomes import OUTCOMES, Outcome
 from analysis.plan import ExclusionPlan
-from analysis.results.contrasts import Contrast, cells_of, contrasts_of, disputed
+from analysis.results.contrasts import Contrast, Untested, cells_of, contrasts_of, disputed, untested_pairs
 from analysis.scores import USUAL_GUESSED_SHARE
 from analysis.stats import Comparison, compare
 from analysis.stats.paired import Repeats
@@ -42,6 +42,11 @@ class Success:
     def contrasts(self) -> list[Contrast]:
         """The planned tests that could be computed."""
         return contrasts_of(self.comparison, self.outcome)
+
+    @cached_property
+    def untested(self) -> list[Untested]:
+        """The planned tests that could not."""
+        return untested_pairs(self.comparison, self.contrasts)
 
     @property
     def significant(self) -> list[Contrast]:

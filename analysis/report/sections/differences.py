@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from analysis.outcomes import COMPLETION, Outcome
 from analysis.report.blocks import Block, Points, Section, Text
 from analysis.report.naming import treatment_words
 from analysis.report.outcome_words import OutcomeWords, words_for
@@ -77,14 +78,14 @@ def _undecided_pairs(undecided: list[Contrast], tests: int) -> str:
     return f"{len(pairs)} of {tests} pairs could not be told apart: {'; '.join(named)}"
 
 
-def _power(visible: differences.VisibleEffect, words: OutcomeWords) -> str:
+def _power(visible: differences.VisibleEffect, outcome: Outcome) -> str:
     opening = f"With about {visible.per_cell} people in a cell, the study"
     if visible.is_paired:
         opening = f"With about {visible.per_cell} people who each tried both cells of a pair, the study"
-    if visible.in_sds > _HUGE_EFFECT:
+    if visible.in_sds > _HUGE_EFFECT or (outcome == COMPLETION and visible.in_scores > 1):
         return f"{opening} was too small to find any but a huge difference."
     return (
-        f"{opening} had an 80% chance of finding a difference of {words.size(visible.in_scores)} "
+        f"{opening} had an 80% chance of finding a difference of {words_for(outcome).size(visible.in_scores)} "
         f"({number_text(visible.in_sds, '.1f')} standard deviations). It was too small to find lesser ones reliably."
     )
 
@@ -94,14 +95,16 @@ def _undecided(results: Results) -> Iterator[Block]:
     undecided = [contrast for contrast in contrasts if not contrast.is_significant]
     if not undecided:
         return
-    words = words_for(results.success.outcome)
+    outcome = results.success.outcome
     widest = max(max(abs(contrast.low), abs(contrast.high)) for contrast in undecided)
     not_equal = (
         f"{_undecided_pairs(undecided, len(contrasts))}. This does not show that they are equal: at 95%, the data "
-        f"allows a difference of up to {words.size(widest, round_up=True)}."
+        f"allows a difference of up to {words_for(outcome).size(widest, round_up=True)}."
     )
     kinds = {contrast.is_paired for contrast in undecided}
-    powers = [_power(visible, words) for visible in differences.visible_effects(results) if visible.is_paired in kinds]
+    powers = [
+        _power(visible, outcome) for visible in differences.visible_effects(results) if visible.is_paired in kinds
+    ]
     yield Points("What could not be told apart", [not_equal, *powers])
 
 

@@ -19,10 +19,13 @@ _MAX_NAMED = 6
 def _arms(results: Results, questions: list[str]) -> str:
     """Return each cell's right answers to these questions, for a sentence."""
     best_first = sorted(findings.tallies(results, questions).items(), key=lambda pair: -pair[1].right / pair[1].of)
-    counts = [
-        f"{tally.right:,} of {tally.of:,} ({percent(tally.right / tally.of)}) {where(results.names, cell)}"
-        for cell, tally in best_first
-    ]
+    unreached = findings.unreached(results, questions)
+    counts = []
+    for cell, tally in best_first:
+        count = f"{tally.right:,} of {tally.of:,} ({percent(tally.right / tally.of)}) {where(results.names, cell)}"
+        if unreached[cell]:
+            count += f", where {counted(unreached[cell], 'more was', 'more were')} never reached"
+        counts.append(count)
     return f"right answers were {', against '.join(counts)}" if counts else "nobody has answered yet"
 
 
@@ -83,6 +86,9 @@ def _scorecard(results: Results) -> Iterator[Block]:
     if not card.columns[0].treatment:
         pooled = joined((label.heading for label in names.treatments.values()), most=_MAX_NAMED)
         note += f" Each site pools its treatments: {pooled}."
+    tasks = [question.id for question in plan.questions if not question.practice and not question.sort]
+    if unreached := findings.unreached(results, tasks).total():
+        note += f" It leaves out {counted(unreached, 'time')} that someone never reached a question."
     yield score_grid(card, [names.cell(cell) for cell in card.columns], names.questions, tags, note)
 
 

@@ -6,8 +6,10 @@ from selectolax.lexbor import LexborHTMLParser
 from analysis.report import build_report
 from analysis.report.sections import differences, findings
 from analysis.results import analyse
+from analysis.stats.power import Layout
 from tests.support.datasets import dataset
 from tests.support.reports import section_html, text_of
+from tests.support.within import within_dataset
 
 pytestmark = pytest.mark.slow
 
@@ -87,3 +89,52 @@ def test_a_small_difference_is_not_reported_as_none():
     slower = data.changed(trials=data.trials.assign(seconds=1000 * data.trials["seconds"]))
     text = text_of(section_html(findings, slower))
     assert "0.002 against 0.001 correct answers a minute, a difference of 0.001 (95% interval 0.001 to" in text
+
+
+def by_completion(data, outcome, where):
+    """Return the study with completion as its outcome, and with this `outcome` on the trials that `where` picks."""
+    trials = data.trials.assign(outcome=data.trials["outcome"].mask(data.trials.eval(where), outcome))
+    return data.changed(trials=trials, plan=data.plan.model_copy(update={"outcome": "completion"}))
+
+
+def test_everyone_right_against_everyone_wrong_is_not_put_down_to_too_little_data():
+    data = by_completion(dataset(["a", "b"], ["site"], per_cell=12), "wrong", "site == 'b'")
+    html = section_html(findings, data)
+    assert text_of(html, ".verdict").endswith("there is too little spread in the scores to test any difference.")
+    assert "On A everyone scored 100% of the questions completed, and on B everyone scored 0%." in text_of(html)
+
+
+def test_a_pair_that_was_not_tested_is_not_put_down_to_chance():
+    data = by_completion(dataset(["a", "b", "c"], ["site"], per_cell=3), "wrong", "site == 'b' or index in [12, 16]")
+    html = section_html(findings, data)
+    assert text_of(html, ".verdict") == "No test told the sites apart, but not every pair could be tested."
+    assert "The widest gap that could be tested was" in text_of(html)
+    assert "1 of 3 planned comparisons could not be tested" in text_of(html)
+    assert "On A everyone scored 100% of the questions completed, and on B everyone scored 0%." in text_of(html)
+
+
+def test_the_counts_of_right_answers_own_up_to_questions_that_were_never_reached():
+    unreached = "site == 'b' and question == 'q2' and participant != 'SIM013'"
+    data = by_completion(dataset(["a", "b"], ["site"], per_cell=12), "not_reached", unreached)
+    text = text_of(section_html(findings, data))
+    assert "100% against 54% of the questions completed" in text
+    assert "against 13 of 13 (100%) on B, where 11 more were never reached." in text
+    assert "It leaves out 11 times that someone never reached a question." in text
+
+
+def test_an_edge_that_only_the_allowance_for_order_gives_is_called_so():
+    data = within_dataset(Layout(2, 1, ["site"]), per_cell=7, questions=4, effect=0, seed=8, outcome="completion")
+    html = section_html(findings, data)
+    assert "57% against 57% of the questions completed" in text_of(html)
+    assert text_of(html, ".verdict").startswith("People scored better on A than on B once order and questions are")
+    assert "so its difference is not quite that of these means" in text_of(html)
+
+
+def test_no_limit_is_beyond_what_the_outcome_can_be():
+    data = by_completion(dataset(["a", "b"], ["site"], per_cell=2), "wrong", "index in [0, 4, 5]")
+    assert "a difference of up to 100 percentage points" in text_of(section_html(findings, data))
+    alone = dataset(["a"], ["site"], per_cell=3)
+    alone = alone.changed(
+        trials=alone.trials.assign(outcome=alone.trials["outcome"].where(lambda own: own.index < 2, "wrong"))
+    )
+    assert "(95% interval 0.00 to 3.37)" in text_of(section_html(differences, alone))
