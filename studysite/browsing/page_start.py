@@ -10,10 +10,10 @@ from crawler.web.media import XHTML, XHTML_NAMESPACE, MediaType
 MAX_HEAD_BYTES = 512 * 1024
 
 # A quotation mark opens a value only after an equals sign. In an unquoted value, or anywhere else, it is a letter.
-_TAG_REST = r"""(?:=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])[^\s>]*+)|[^>=])*+>"""
+TAG_REST = r"""[^>=]*+(?:=\s*+(?:"[^"]*+"|'[^']*+'|(?!["'])[^\s>]*+)[^>=]*+)*+>"""
 _PROLOGUE = re.compile(
-    rf"(?:\ufeff|\xef\xbb\xbf)?(?:[ \t\r\n\f]+|<!--.*?-->|<\?[^>]*>|<!doctype[^>]*>|<html(?=[\s>]){_TAG_REST})*+"
-    rf"(?:<head(?=[\s>]){_TAG_REST})?",
+    rf"(?:\ufeff|\xef\xbb\xbf)?(?:[ \t\r\n\f]+|<!--.*?-->|<\?[^>]*>|<!doctype[^>]*>|<html(?=[\s>]){TAG_REST})*+"
+    rf"(?:<head(?=[\s>]){TAG_REST})?",
     re.I | re.S,
 )
 _XML_ASIDE = r"<!--.*?-->|<\?.*?\?>"
@@ -21,14 +21,14 @@ _XML_QUOTED = r"""'[^']*'|"[^"]*\""""
 _XML_DOCTYPE = rf"""<!DOCTYPE(?:{_XML_QUOTED}|\[(?:{_XML_ASIDE}|{_XML_QUOTED}|[^\]"'])*+\]|[^>\["'])*+>"""
 _XML_PROLOGUE = re.compile(
     rf"(?:\ufeff|\xef\xbb\xbf)?(?P<before_root>(?:\s+|{_XML_ASIDE}|{_XML_DOCTYPE})*+)"
-    rf"(?P<root><[^!?]{_TAG_REST})?(?:\s*<head(?=[\s>]){_TAG_REST}(?<!/>))?",
+    rf"(?P<root><[^!?]{TAG_REST})?(?:\s*<head(?=[\s>]){TAG_REST}(?<!/>))?",
     re.S,
 )
 _XSLT = re.compile(r"""<\?xml-stylesheet[^>]{0,2000}?type\s*=\s*["'][^"'>]{0,40}(?:xsl|xml)""", re.I)
 _PAGE_NAMESPACES = (XHTML_NAMESPACE, "http://www.w3.org/2000/svg")
 # Scripts and comments are matched only so that what they hold is passed over.
 _META = re.compile(
-    rf"<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|(?P<meta><meta\b{_TAG_REST})|(?P<end_of_head></head\b|<body\b)",
+    rf"<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|(?P<meta><meta\b{TAG_REST})|(?P<end_of_head></head\b|<body\b)",
     re.I | re.S,
 )
 _CHARSET = re.compile(r"""charset\s*=\s*["']?\s*([\w.:-]+)""", re.I | re.A)

@@ -10,6 +10,7 @@ from crawler.web.media import MediaType
 from crawler.web.urls import resolve, split
 from studysite.browsing.events import SearchQuery
 from studysite.browsing.injection import Framing, Injection
+from studysite.browsing.tag_editing import TagEdits
 
 AsgiScope = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Any]]
@@ -25,8 +26,8 @@ class Frame(Framing, Protocol):
     def page(self) -> str:
         """The real address of the page that made the request, or "" if that is not known."""
 
-    def confined(self, start: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-        """Return an HTML page, of which `start` has been read already, with the changes that its markup needs."""
+    def tag_edits(self, is_xml: bool) -> TagEdits:
+        """Return the changes that a page's markup needs in this frame."""
 
     @property
     def stands_in_for_files(self) -> bool:

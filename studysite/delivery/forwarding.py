@@ -8,9 +8,11 @@ from crawler.web.heads import REDIRECT_STATUSES, Headers
 from crawler.web.media import HTML, declared_type, is_download
 from studysite.browsing.events import Fault, http_fault
 from studysite.browsing.injection import Injection
+from studysite.browsing.page_start import codec_of
 from studysite.browsing.purposes import Purpose
 from studysite.browsing.scripts import recorder
-from studysite.browsing.shadow_trees import with_open_trees
+from studysite.browsing.shadow_trees import OPENING_TREES
+from studysite.browsing.tag_editing import with_edited_tags
 from studysite.delivery import documents
 from studysite.delivery.content import Content, examine, page_facts
 from studysite.delivery.headers import uncached, without
@@ -67,11 +69,13 @@ class _Forwarding:
     async def _stand_in(self, headers: Headers, key: str) -> bool:
         """Answer with a page that has the recorder in place of a file, if there can be one. Return whether it did."""
         exchange = self._exchange
-        injection = self._injection({"fault": self._fault, "served": key})
+        facts = {"fault": self._fault, "served": key}
         if exchange.frame and exchange.frame.stands_in_for_files:
-            await exchange.frame.show_file(exchange, declared_type(headers), is_download(headers), injection)
+            await exchange.frame.show_file(
+                exchange, declared_type(headers), is_download(headers), self._injection(facts)
+            )
         elif not exchange.frame and documents.needs_holder(exchange, self._response.status, headers):
-            await documents.show_holder(exchange, self._visitor.language, injection)
+            await documents.show_holder(exchange, self._visitor.language, self._injection(facts))
         else:
             return False
         return True
@@ -131,12 +135,16 @@ class _Forwarding:
             if self._purpose is Purpose.PAGE:
                 facts["served"] = key
         page.start, page.headers = self._injection(facts).in_page(page.start, page.headers)
-        if self._rules.changes_on(self._exchange.url):
-            page.rest = with_open_trees(page.start, page.rest)
-            page.start = b""
+        self._edit_tags(page)
+
+    def _edit_tags(self, page: Content) -> None:
+        media = declared_type(page.headers)
         frame = self._exchange.frame
-        if frame and declared_type(page.headers).essence == HTML:
-            page.rest = frame.confined(page.start, page.rest)
+        edits = frame.tag_edits(media.is_xml) if frame else {}
+        if self._rules.changes_on(self._exchange.url):
+            edits = {**edits, **OPENING_TREES}
+        if edits:
+            page.rest = with_edited_tags(page.start, page.rest, codec_of(page.start, media), edits)
             page.start = b""
 
     async def _send(self, content: Content) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from crawler.web.media import HTML, MediaType, declared_type
 from crawler.web.scope import Scope
 from crawler.web.urls import origin_of, resolve
 from studysite.browsing.injection import LOG_PATH, Injection
+from studysite.browsing.tag_editing import TagEdits
 from studysite.delivery.documents import PDF
 from studysite.delivery.exchange import Exchange, Frame
 from studysite.delivery.gateway import content_policies, markup, pages, scripts
@@ -161,9 +162,9 @@ class Passage(Frame):
         """Return one of the site's content policies as it must be at this label."""
         return content_policies.adapted(policy, self.place)
 
-    def confined(self, start: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-        """Return an HTML page in which no tag reaches another host before scripts/page.js can stop it."""
-        return markup.confined(start, rest, content_policies.seal(self.place))
+    def tag_edits(self, is_xml: bool) -> TagEdits:
+        """Return the edits after which no tag reaches another host before scripts/page.js can stop it."""
+        return markup.confining_edits(content_policies.seal(self.place), is_xml)
 
     @property
     def stands_in_for_files(self) -> bool:

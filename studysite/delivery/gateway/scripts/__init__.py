@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from studysite.browsing.scripts import IS_SEARCH_BOX, function_in, with_parts
+from studysite.delivery.gateway.markup import PATTERNS
 
 
 def _function(name: str) -> str:
@@ -22,7 +23,7 @@ PAGE = with_parts(
     steer=_function("steering.js"),
     mendInterfaces=_function("interfaces.js"),
     confine=_function("confinement.js"),
-    makeSealing=_function("sealing.js"),
+    makeSealing=f"{_function('sealing.js')}({json.dumps(PATTERNS)})",
     intercept=_function("interception.js"),
     watchElements=_function("elements.js"),
     watchIntent=_function("intent.js"),
