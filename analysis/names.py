@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import regex
+
 from analysis.cell import Cell
 from analysis.titles import shared_ending
 from analysis.words import capitalised
@@ -136,6 +138,6 @@ def question_title(title: str, texts: Sequence[str]) -> str:
     """
     if title:
         return title
-    shared = set.intersection(*(set(re.findall(r"\w+", text)) for text in texts))
-    words = re.sub(r"\w+", lambda word: word[0] if word[0] in shared else "…", texts[0])
+    shared = set.intersection(*(set(regex.findall(r"\w+", text)) for text in texts))
+    words = regex.sub(r"\w+", lambda word: word[0] if word[0] in shared else "…", texts[0])
     return re.sub(r"…(?: …)+", "…", words)

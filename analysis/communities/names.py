@@ -1,7 +1,6 @@
 """Naming a community of pages by the words of their titles."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +8,13 @@ from heapq import nlargest
 
 import numpy as np
 import pandas as pd
+import regex
 
 from analysis.communities.detection import Groups
 from analysis.scent.terms import terms
 
 _WORDS_IN_NAME = 3
-_WORD = re.compile(r"[^\W\d_][\w+#]*[\w+#]")
+_WORD = regex.compile(r"\p{L}[\w+#]+")  # Unlike that of `re`, this \w takes in vowel signs.
 _MIN_LIFT = 1.25  # A word must be so many times commoner in a community than in the whole site.
 _Stem = frozenset[str]  # empty for a word such as "the"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from analysis.scent.model import MenuWeights, Model, Values
@@ -59,7 +60,7 @@ class Meaning(Model):
 
     def knows_language_of(self, texts: Iterable[str]) -> bool:
         """Return whether most of the texts' letters lie in words that the model's vocabulary has whole."""
-        words = re.findall(r"[^\W\d_]+", " ".join(texts))
+        words = regex.findall(r"[\p{L}\p{M}]+", " ".join(texts))
         words = words[:: len(words) // _MAX_WORDS_JUDGED + 1]
         known = [word for word, is_known in zip(words, self._encoder.are_known(words), strict=True) if is_known]
         return sum(map(len, known)) >= _MIN_KNOWN_SHARE * sum(map(len, words))

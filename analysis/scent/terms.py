@@ -2,11 +2,14 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from heapq import nlargest
 from typing import Generic, TypeVar
+
+import regex
 
 Key = TypeVar("Key", bound=Hashable)
 _COMMON_WORDS = """
@@ -17,23 +20,29 @@ _COMMON_WORDS = """
     nach oder sie sind und von welche wie wird wo würden zu zum zur
 """
 _COMMON = frozenset(_COMMON_WORDS.split())
+# A vowel sign is part of its word. Chinese and Japanese have no spaces, so there each ideograph stands for a word,
+# and a lone hiragana is a particle.
+WORD = regex.compile(
+    r"\p{Han}|\p{Hiragana}{2,}|[\p{Katakana}ー]+|[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]+", regex.V1
+)
 
 
 @lru_cache(maxsize=200_000)
 def terms(text: str) -> frozenset[str]:
     """Return a text's words as rough stems, so that `renewing passports` meets `renew a passport`."""
-    words = (word for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _COMMON)
+    folded = unicodedata.normalize("NFC", text).replace("İ", "i").casefold()
+    words = (word for word in WORD.findall(folded) if word not in _COMMON)
     return frozenset(re.sub(r"(?<=...)(?:ing|ed|es|e|s)$", "", word)[:7] for word in words)
 
 
 def words_with(text: str, wanted: frozenset[str]) -> list[str]:
     """Return the words of a text that have any of these terms, each once, as they are written."""
-    return list(dict.fromkeys(word for word in re.findall(r"[^\W_]+", text) if terms(word) & wanted))
+    return list(dict.fromkeys(word for word in WORD.findall(text) if terms(word) & wanted))
 
 
 def without_terms(text: str, unwanted: frozenset[str]) -> str:
     """Return a text less the words that have any of these terms."""
-    return re.sub(r"[^\W_]+", lambda word: "" if terms(word[0]) & unwanted else word[0], text)
+    return WORD.sub(lambda word: "" if terms(word[0]) & unwanted else word[0], text)
 
 
 class Index(Generic[Key]):

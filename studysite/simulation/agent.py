@@ -5,13 +5,12 @@ A seed gives the same simulation only while random numbers are drawn in the same
 
 import math
 import random
-import re
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
 from analysis.cell import Cell
 from analysis.scent.sites import ShownLink
-from analysis.scent.terms import terms, without_terms
+from analysis.scent.terms import WORD, terms, without_terms
 from crawler.regions import NAVIGATION, REGIONS
 from studysite.browsing.events import Kind, Searcher, SearchQuery
 from studysite.browsing.policy import Rules
@@ -206,7 +205,7 @@ class Agent:
 
     def _query(self, searcher: Searcher, question: str, weights: dict[str, float]) -> str:
         """People type a few of the question's words, and rarely the best ones."""
-        words = [word for word in re.findall(r"[^\W_]+", question.lower()) if terms(word) & weights.keys()]
+        words = [word for word in WORD.findall(question.lower()) if terms(word) & weights.keys()]
         chosen = self._rng.sample(words, min(len(words), self._rng.randint(2, 4)))
         typed = sorted(set(chosen), key=words.index)
         if searcher == Searcher.WEB:

@@ -39,6 +39,7 @@ def test_a_texts_vector_does_not_depend_on_its_company(monkeypatch):
     [
         "Sie möchten ein altes Sofa abholen lassen. Wo würden Sie suchen?",
         "Vous voulez faire enlever un vieux canapé. Où chercheriez-vous ?",
+        "आप पुराना सोफ़ा हटवाना चाहते हैं। कहाँ देखेंगे?",
         "Θέλετε να πετάξετε έναν παλιό καναπέ.",
         "古いソファを処分したい",
     ],

@@ -15,6 +15,13 @@ from tests.support.scent import use_meaning
         ("Where would you go?", "Where to", []),
         ("Your car is old.", "Homes for old people and their families", []),
         ("Find the council.", "Council meetings", []),
+        ("पानी का बिल कहाँ भरें?", "पानी बिल", ["पानी", "बिल"]),
+        ("पानी का बिल कहाँ भरें?", "पुनः बाल", []),
+        ("Wohin mit Sperrmu\u0308ll?", "Sperrmüll", ["Sperrmu\u0308ll"]),
+        ("Bir iletişim yolu bulun.", "İletişim", ["iletişim"]),
+        ("古いソファーを捨てたい。", "ソファーの回収", []),
+        ("古いソファーを捨てたい。", "ソファー", ["ソファー"]),
+        ("你想申请停车许可证。", "停车", ["停", "车"]),
     ],
 )
 def test_a_question_gives_away_a_link_whose_words_it_repeats(question, right, words):
