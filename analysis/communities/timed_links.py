@@ -76,10 +76,10 @@ def _with_one_member_a_cell(table: pd.DataFrame, column: str) -> pd.DataFrame:
 
 def _members_in(cell: str) -> list[str]:
     """A cell may list a mail's recipients. The letter case and display names of e-mail addresses do not count."""
-    if "://" in cell:
+    if "://" in cell or cell.startswith("/"):
         return [cell]
     if "@" not in cell[1:]:
-        return list(dict.fromkeys(cell.rstrip("; ").split("; ")))
+        return list(dict.fromkeys(filter(None, map(str.strip, cell.split(";"))))) or [cell]
     addresses = [address.lower() for _, address in getaddresses([cell.replace(";", ",").strip(", ")]) if "@" in address]
     return list(dict.fromkeys(addresses)) or [cell]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from analysis.tables import MAX_ROWS_ABOVE_HEADER, Row, listed, read_rows
+from analysis.tables.names import plain_id
 from crawler.errors import UserError
 
 # These match a heading's `column_key`.
@@ -55,7 +56,7 @@ def read_pairs(path: Path, first: re.Pattern[str] = USER_HEADING) -> list[tuple[
         other = row.cell(layout.second)
         if one in _NO_VALUE or other in _NO_VALUE:
             raise UserError(f"{path}, line {row.line}: expected two values, found {listed(row.cells)}.")
-        pairs.append((one, other))
+        pairs.append((plain_id(one), plain_id(other)))
     return pairs
 
 

@@ -9,6 +9,7 @@ from analysis.sorts.deck import MAX_CARDS, MIN_CARDS
 from analysis.sorts.sort import CardSort, Listing
 from analysis.sorts.spelling import name_key
 from analysis.tables import TRUTHS, Table, column_key, is_marker, read_columns, read_table
+from analysis.tables.names import plain_id
 from analysis.trees.result_files import LEFT_OUT
 from analysis.trees.tree import label_key, tidy_label
 from analysis.words import counted, joined
@@ -81,7 +82,8 @@ def _records(table: Table, places: Mapping[str, int | None]) -> Iterator[_Record
     for count, row in enumerate(table.rows):
         if count == MAX_ROWS:
             raise UserError(f"{table.path} has more than the {MAX_ROWS:,} rows that navlab reads of a card sort.")
-        yield _Record(row.line, *map(row.cell, places.values()))
+        participant, *others = map(row.cell, places.values())
+        yield _Record(row.line, plain_id(participant), *others)
 
 
 def _of_question(path: Path, records: list[_Record], question: str) -> list[_Record]:

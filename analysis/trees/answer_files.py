@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from analysis.tables import column_key, read_table
+from analysis.tables.names import plain_id
 from analysis.trees.result_files import SYNONYMS, plain_text
 from analysis.trees.tree import Tree, TreeError, label_key
 from analysis.words import joined
@@ -43,7 +44,7 @@ def read_answers(path: Path, tree: Tree, texts: Mapping[str, str]) -> dict[str, 
     answers: dict[str, set[int]] = defaultdict(set)
     for row in table.rows:
         named = row.cell(question_place)
-        question = ids.get(label_key(plain_text(named)))
+        question = ids.get(label_key(plain_text(named))) or ids.get(label_key(plain_id(named)))
         if question is None:
             raise UserError(f"{path}, line {row.line}: the results have no question “{named}”, only {joined(texts)}.")
         try:

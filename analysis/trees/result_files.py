@@ -9,6 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser
 
 from analysis.tables import MAX_ROWS_ABOVE_HEADER, Row, Table, column_key, is_marker, read_rows, read_table
+from analysis.tables.names import plain_id
 from analysis.tables.numerals import read_numbers
 from analysis.trees.tree import tidy_label
 from crawler.errors import UserError
@@ -63,8 +64,8 @@ def read_records(path: Path) -> Export:
         raise UserError(f"{path} has more than the {MAX_ROWS:,} rows that navlab reads of a tree test.")
     who = table.place("participant")
     status = table.place("status")
-    left_out = {row.cell(who) for row in rows if column_key(row.cell(status)) in LEFT_OUT}
-    rows = [row for row in rows if row.cell(who) not in left_out]
+    left_out = {plain_id(row.cell(who)) for row in rows if column_key(row.cell(status)) in LEFT_OUT}
+    rows = [row for row in rows if plain_id(row.cell(who)) not in left_out]
     records = _by_task(table, rows) if task_path else _by_row(table, rows)
     cohort = rows[0].cell(table.place("cohort")) if rows else ""
     return Export([record for record in records if _was_asked(record)], left_out, cohort)
@@ -120,8 +121,8 @@ def _records(table: Table, rows: Sequence[Row], places: dict[str, int | None]) -
         cells = {name: row.cell(places.get(name)) for name in _HEADINGS}
         yield Record(
             line=row.line,
-            participant=cells["participant"],
-            question=cells["question"],
+            participant=plain_id(cells["participant"]),
+            question=plain_id(cells["question"]),
             text=cells["text"],
             path=cells["path"],
             result=cells["result"],

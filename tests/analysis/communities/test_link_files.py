@@ -102,3 +102,8 @@ def test_a_list_without_times_is_left_to_the_reader_of_graphs(read, text):
 def test_what_is_in_doubt_is_refused(read, text, message):
     with pytest.raises(UserError, match=message):
         read(text)
+
+
+def test_outlook_lists_recipients_with_no_space_after_the_semicolon(read):
+    links = read("From: (Name),To: (Name),Date\nAnn Day,Bo Lee;Cy Fox,2001-05-14\n")
+    assert list(links.members) == ["Ann Day", "Bo Lee", "Cy Fox"]

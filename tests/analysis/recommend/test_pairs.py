@@ -13,6 +13,7 @@ from crawler.errors import UserError
         "book_id,reader_id\n7,1\n8,2\n",
         "userID\tartistID\tweight\r\n1\t7\t99\r\n2\t8\t5\r\n",
         "Likes;\n\nRating;Item;User\n5;7;1\n;;\n4;8;2\n",
+        "user,item\n1.0,7.0\n２,8\n",
         "who what\n1 7\n2 8\n",
         '"user"\t"item"\n"4"\t1\t7\n"9"\t2\t8\n',
         '"","V1","V2"\n"4",1,7\n"9",2,8\n',

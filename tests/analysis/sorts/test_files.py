@@ -136,3 +136,8 @@ def test_a_card_in_a_workbook_is_as_its_cell_shows_it(tmp_path):
 def test_a_column_that_says_who_completed_may_hold_any_words_for_true_and_false(file, heading, values, finished):
     rows = [f"{who},{card},All,{value}" for who, value in zip("AB", values, strict=True) for card in ("Cat", "Dog")]
     assert read_sort(file("\n".join([f"participant,card,group,{heading}", *rows]))).sort.participants == finished
+
+
+def test_one_participant_is_not_split_by_how_their_number_is_written(file):
+    rows = [("1.0", *ROWS[0][1:]), ("１", *ROWS[1][1:]), *ROWS[2:]]
+    assert lists_of(read_sort(file("\n".join(["participant,card,group", *map(",".join, rows)]))).sort) == LISTS

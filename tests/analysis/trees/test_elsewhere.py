@@ -135,3 +135,9 @@ def test_the_real_paths_are_placed_where_the_authors_recorded_them():
             if ours != places:
                 wrong.append((row["path"], ours, places))
     assert (compared, wrong) == (180, [])
+
+
+def test_a_task_is_not_split_by_how_its_number_is_written(read):
+    imported = read(HEADER + ROWS.replace("\n2,1,", "\n2.0,1.0,"), answers="question,answer\n1.0,Films > Reviews\n")
+    assert [question.id for question in imported.test.questions] == ["1"]
+    assert results_of(imported) == RESULTS
