@@ -193,13 +193,15 @@ def plain_words(figures: dict[str, Any], content: dict[str, Any] | None = None, 
     near = min(3, deepest)
     ending = f", and the deepest is {deepest:,} away." if deepest > near else "."
     by_way = " by way of the crawled pages" if is_partial else ""
+    outside = pages - figures["bow_tie"]["lscc"]
+    going = "Where links allow it, going" if outside else "Going"
     sentences = [
         f"{percent(within(curve, near))} of the {counted(pages, page)} are within {counted(near, 'click')} of the "
         f"home page{ending}",
-        f"Going from one page to another{by_way} takes {figures['average_distance']:.1f} clicks on average, "
+        f"{going} from one page to another{by_way} takes {figures['average_distance']:.1f} clicks on average, "
         f"and at most {figures['diameter']:,}.",
     ]
-    if outside := pages - figures["bow_tie"]["lscc"]:
+    if outside:
         sentences.append(
             f"The core, in which every page can reach every other{by_way}, leaves out {counted(outside, 'page')}."
         )

@@ -76,7 +76,8 @@ def _site_words(found: Roles) -> Iterator[str]:
 def _forum_words(found: Roles) -> Iterator[str]:
     assert found.history is not None and found.comparison is not None
     days = found.history["day"]
-    yield f"{counted(len(found.members), 'member')} took part from {days.min():%Y-%m-%d} to {days.max():%Y-%m-%d}."
+    members = counted(len(found.members), "member")
+    yield f"{members} took part, with roles from {days.min():%Y-%m-%d} to {days.max():%Y-%m-%d}."
     top = found.roles[found.roles["role"].isin(found.top_roles)]
     size = int(top["size"].sum())
     numbers = joined(map(str, top["role"]))

@@ -41,7 +41,7 @@ def test_a_forum_is_analysed_and_its_file_is_not_kept(client, home):
     assert client.get(address).status_code == 202
     run_queued_jobs()
     shown = client.get(address)
-    assert "5 members took part from 2024-03-01 to 2024-03-13." in text_of(shown)
+    assert "5 members took part, with roles from 2024-03-01 to 2024-03-13." in text_of(shown)
     assert "=<i>ann" in texts(shown, "tbody b") and "<i>" not in shown.text
     history = rows_of(client.get(f"{address}?table=history"))
     days = [row["day"] for row in history if row["member"] == "'=<i>ann"]
