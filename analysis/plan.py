@@ -108,6 +108,8 @@ class QuestionPlan(_Record):
     pages: dict[str, list[str]]  # by site, spelt as the `page` column of the views
     choices: dict[str, list[str]] = {}  # by site
     correct: dict[str, list[str]] = {}  # by site; an older export lacks them
+    kinds: dict[str, str] = {}  # likewise
+    tolerances: dict[str, float] = {}  # likewise
     time_limit: float | None = None  # its own, in seconds
     start: str = "continue"  # or "home", or a path
     starts: dict[str, str] = {}  # the same, by site
@@ -187,6 +189,12 @@ class Plan(_Record):
     outcome: Literal["success_rate", "completion", "time"] = "success_rate"
     exclude: ExclusionPlan = ExclusionPlan()
     order: Literal["fixed", "random", "latin"] = "fixed"
+    # An older export lacks these four.
+    language: str | None = None
+    instructions: str | None = None
+    asks_ease: bool | None = None
+    search_engines: list[str] | None = None
+
     strata: str | None = None
     currency: str = ""
     flat_fee: str = "0"

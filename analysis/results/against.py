@@ -1,6 +1,6 @@
 """A study beside an earlier run of it, question by question."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ _MEANS = ["cell", "n_then", "then", "n_now", "now", "diff", "low", "high", "p"]
 
 
 class Change(NamedTuple):
-    """That a question differs between the runs in its `aspects`: wording, choices, key, time limit or start."""
+    """That a question differs between the runs in its `aspects`, such as its wording or its tolerance."""
 
     question: str
     aspects: list[str]
@@ -58,20 +58,41 @@ class Runs:
         found = [Change(id, list(self._differences(now[id], then[id]))) for id in self.questions]
         return [change for change in found if change.aspects]
 
+    @property
+    def is_reordered(self) -> bool:
+        """Whether the shared questions are ordered by another rule, or are listed in another order."""
+        earlier_order = [id for id in _asked(self.then) if id in self.questions]
+        return self.now.plan.order != self.then.plan.order or earlier_order != self.questions
+
     def _differences(self, now: QuestionPlan, then: QuestionPlan) -> Iterator[str]:
+        """An older export lacks some parts of a question, and those are not compared."""
         sites = self.sites
-        if any(now.texts.get(site) != then.texts.get(earlier) for site, earlier in sites.items()):
+
+        def is_changed(by_site_now: Mapping[str, object], by_site_then: Mapping[str, object]) -> bool:
+            return any(by_site_now.get(site) != by_site_then.get(earlier) for site, earlier in sites.items())
+
+        if is_changed(now.texts, then.texts):
             yield "wording"
-        if any(now.choices.get(site) != then.choices.get(earlier) for site, earlier in sites.items()):
+        if now.kinds and then.kinds and is_changed(now.kinds, then.kinds):
+            yield "kind"
+        if is_changed(now.choices, then.choices):
             yield "choices"
         if now.correct and then.correct and _differ(now.correct, then.correct, sites):
             yield "correct answer"
+        if now.tolerances and then.tolerances and is_changed(now.tolerances, then.tolerances):
+            yield "tolerance"
         if _differ(now.pages, then.pages, sites):
             yield "answer pages"
+        if now.scored != then.scored:
+            yield "scoring"
         if now.time_limit != then.time_limit:
             yield "time limit"
-        if now.start != then.start:
+        if is_changed(_starts(now), _starts(then)):
             yield "start"
+
+
+def _starts(question: QuestionPlan) -> dict[str, str]:
+    return question.starts or dict.fromkeys(question.texts, question.start)
 
 
 def _differ(now: dict[str, list[str]], then: dict[str, list[str]], sites: dict[str, str]) -> bool:

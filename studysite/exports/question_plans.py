@@ -26,6 +26,8 @@ def _question_plan(design: Design, question: Question, answer_pages: dict[str, d
         pages={site: answer_pages[site][question.id] for site in tasks},
         choices={site: list(task.choices) for site, task in tasks.items() if task.choices},
         correct={site: list(task.correct) for site, task in tasks.items()},
+        kinds={site: task.kind for site, task in tasks.items()},
+        tolerances={site: float(task.tolerance) for site, task in tasks.items()},
         time_limit=question.time_limit,
         start=_start_in_words({site: tasks[site].start for site in design.websites or tasks}),
         starts={site: task.start for site, task in tasks.items()},

@@ -20,6 +20,15 @@ from analysis.words import counted, joined, percent
 TITLE = "Since the earlier run"
 _NAMES = "cell n_then then n_now now diff low high p p_adjusted"
 _MAX_DRAWN = 60
+# What to say if one of the plan's settings differs. An older export has None for those that it lacks.
+_SETTINGS = {
+    "language": "The language changed, and with it the reading of typed numbers.",
+    "instructions": "The instructions changed.",
+    "asks_ease": "Only one run asked how easy each question was.",
+    "search_engines": "The search engines that people were offered changed.",
+    "fee_per_correct": "The fee for a correct answer changed.",
+    "exclude": "The rules for leaving people out changed, and each run keeps its own.",
+}
 
 
 def _columns(value: str, change: str, change_title: str = "Change") -> dict[str, Column]:
@@ -79,11 +88,37 @@ def _setting(data: Dataset) -> str:
     return "in a lab or by a link" if is_in_lab.any() else "by a link"
 
 
+def _is_frozen(plan: Plan, site: str) -> bool:
+    return site in plan.sites and plan.sites[site].is_frozen
+
+
 def _changed_procedure(both: Runs) -> Iterator[str]:
+    now = both.now.plan
+    then = both.then.plan
+    if then.time_limit != now.time_limit:
+        yield f"The time limit was {then.time_limit / 60:g} minutes, and is {now.time_limit / 60:g}."
     if _setting(both.now) != _setting(both.then):
         yield f"People took part {_setting(both.then)} then, and {_setting(both.now)} now."
-    if set(both.now.plan.within) != set(both.then.plan.within):
+    if set(now.within) != set(then.within):
         yield "The factors that vary within a participant changed, and so did the questions on which a score rests."
+    if both.is_reordered:
+        yield "The order of the questions changed."
+    for name, sentence in _SETTINGS.items():
+        values = (getattr(now, name), getattr(then, name))
+        if None not in values and values[0] != values[1]:
+            yield sentence
+    for site, earlier in both.sites.items():
+        if _is_frozen(now, site) != _is_frozen(then, earlier):
+            yield f"The site {site} was frozen in only one run, so its pages may have loaded at another speed."
+
+
+def differences(both: Runs) -> list[str]:
+    """Return a sentence for each way in which the runs' tasks, grading or procedure differ."""
+    found = [f"The {joined(change.aspects)} of {change.question} changed." for change in both.changes]
+    found += [*_changed_treatments(both), *_changed_procedure(both)]
+    if both.unmatched:
+        found.append(f"Only one run asked {joined(both.unmatched)}, so there is nothing to compare there.")
+    return list(dict.fromkeys(found))
 
 
 def _context(both: Runs) -> Iterator[Block]:
@@ -99,16 +134,8 @@ def _context(both: Runs) -> Iterator[Block]:
     if both.shared_people:
         people = counted(len(both.shared_people), "participant")
         yield Text(f"Both sets of data hold the same {people}. In this section, they count for the earlier run alone.")
-    caveats = [f"The {joined(change.aspects)} of {change.question} changed." for change in both.changes]
-    if then.time_limit != both.now.plan.time_limit:
-        caveats.append(
-            f"The time limit was {then.time_limit / 60:g} minutes, and is {both.now.plan.time_limit / 60:g}."
-        )
-    caveats += [*_changed_treatments(both), *_changed_procedure(both)]
-    if both.unmatched:
-        caveats.append(f"Only one run asked {joined(both.unmatched)}, so there is nothing to compare there.")
-    if caveats:
-        yield Points("How the runs differ", list(dict.fromkeys(caveats)))
+    if caveats := differences(both):
+        yield Points("How the runs differ", caveats)
 
 
 def _what_changed(completion: pd.DataFrame, times: pd.DataFrame) -> Points:
