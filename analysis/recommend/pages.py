@@ -1,7 +1,7 @@
 """Related pages. The users are trials, and a trial's favourites are the pages that it dwelt on or cited."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -31,8 +31,8 @@ RECOMMENDERS: dict[str, Callable[[Matrix, Matrix], Scorer]] = {
 }
 
 
-def favourites(data: Dataset, site: str, questions: Collection[str]) -> pd.DataFrame:
-    """Return a row for each `trial` of these questions on one site and each crawled `page` that it dwelt on or cited.
+def favourites(data: Dataset, site: str, trials: pd.DataFrame) -> pd.DataFrame:
+    """Return a row for each `trial` among these on one site, and each crawled `page` that it dwelt on or cited.
 
     The answer key plays no part.
     """
@@ -44,22 +44,18 @@ def favourites(data: Dataset, site: str, questions: Collection[str]) -> pd.DataF
     columns = ["participant", "question", "page"]
     liked = pd.concat([dwelt[columns], cited[columns]])
 
-    liked = liked.merge(data.trials.loc[data.trials["site"] == site, TRIAL], on=TRIAL)
-    liked = liked[
-        liked["participant"].isin(data.analysed["participant"])
-        & liked["question"].isin(questions)
-        & liked["page"].isin(data.graphs[site].numbers)
-    ]
+    liked = liked.merge(trials[TRIAL], on=TRIAL)
+    liked = liked[liked["page"].isin(data.graphs[site].numbers)]
     liked = liked.assign(trial=liked["participant"] + " " + liked["question"])
     return liked[["trial", "page"]].drop_duplicates()
 
 
-def related_pages(data: Dataset, site: str, questions: Collection[str], recommender: str) -> pd.DataFrame:
+def related_pages(data: Dataset, site: str, trials: pd.DataFrame, recommender: str) -> pd.DataFrame:
     """Return what one of RECOMMENDERS suggests to someone who has seen one page, as `source`, `target` and `weight`.
 
-    It learns from these questions on one site. The source is empty where the recommender ignores what was seen.
+    It learns from these trials on one site. The source is empty where the recommender ignores what was seen.
     """
-    liked = favourites(data, site, questions)
+    liked = favourites(data, site, trials)
     graph = data.graphs[site]
     pages = liked["page"].value_counts(sort=True).index[:MAX_PAGES]
     if len(pages) < 2:

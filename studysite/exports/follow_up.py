@@ -48,13 +48,15 @@ class Size(NamedTuple):
     advice: str
 
 
-def _attempts_to_learn_from(data: Dataset, cell: Cell) -> pd.DataFrame:
-    """Return the attempts that were made on the site as `cell` shows it."""
+def _attempts_to_learn_from(data: Dataset, cell: Cell, questions: list[str]) -> pd.DataFrame:
+    """Return the attempts at these questions that were made on the site as `cell` shows it."""
     results = analyse(data)
-    if not data.plan.alters(cell.treatment, cell.site):
-        return on_unaltered_site(results, cell.site)
-    attempts = results.attempts
-    return attempts[(attempts["site"] == cell.site) & (attempts["treatment"] == cell.treatment)]
+    if data.plan.alters(cell.treatment, cell.site):
+        attempts = results.attempts
+        attempts = attempts[(attempts["site"] == cell.site) & (attempts["treatment"] == cell.treatment)]
+    else:
+        attempts = on_unaltered_site(results, cell.site)
+    return attempts[attempts["question"].isin(questions)]
 
 
 def _links(data: Dataset, cell: Cell, method: str, questions: list[str]) -> list[dict[str, Any]]:
@@ -64,10 +66,9 @@ def _links(data: Dataset, cell: Cell, method: str, questions: list[str]) -> list
     if method == "structure":
         found = suggest(graph).links
     elif method == "paths":
-        tried = _attempts_to_learn_from(data, cell)
-        found = suggest_from_paths(tried[tried["question"].isin(questions)], graph).links
+        found = suggest_from_paths(_attempts_to_learn_from(data, cell, questions), graph).links
     else:
-        found = related_pages(data, site, questions, method)
+        found = related_pages(data, site, _attempts_to_learn_from(data, cell, questions), method)
     if found.empty:
         raise UserError(f"There is nothing to suggest for {site} in this way, so there is nothing to try.")
     titles = Titles(data)

@@ -120,6 +120,17 @@ def test_a_follow_up_inherits_neither_the_changes_nor_the_aims_of_an_earlier_one
     assert follow_up_split(dataset(made, "simulated").plan).held_out == scored
 
 
+def test_a_recommender_learns_nothing_from_a_treatment_that_alters_the_site(study):
+    editor = Editor(study.source)
+    link = {"site": "deep", "target": "/parking/4", "text": "fees"}
+    editor.put(("treatments", "added"), {"browse": "site", "add": {"links": [link]}})
+    study = load_study(editor.source).study
+    simulate(study, 24)
+    learnt = follow_up(study, "simulated", "all", "deep", "POP").study.design.treatments["suggested"]
+    study.participants.filter(blocks__treatment="added").delete()
+    assert follow_up(study, "simulated", "few", "deep", "POP").study.design.treatments["suggested"] == learnt
+
+
 def test_a_treatment_that_changes_one_site_is_the_other_site_as_it_is(study):
     editor = Editor(study.source)
     rename = {"site": "flat", "target": "/parking/1", "text": "parking fee list"}
