@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Func, OuterRef, QuerySet, Subquery, TextField
 from django.db.models.functions import Cast
 
-from studysite.design.schema import Design
+from studysite.design.schema import Design, Payment
 from studysite.studies import progress
 from studysite.studies.clock import Moment
 from studysite.studies.models import Outcome, Participant, RoomAction, Trial, Version
@@ -20,12 +20,16 @@ _NOTHING = Decimal("0.00")
 
 @dataclass(frozen=True)
 class Balance:
-    """What someone is owed in all, the number of paid answers that it rests on, and what they were paid."""
+    """Someone's terms of payment, the number of their paid answers, and what they were paid."""
 
+    terms: Payment
     correct: int
-    owed: Decimal
     paid: Decimal
-    flat: Decimal  # the part of what is owed that rests on no answer
+
+    @cached_property
+    def owed(self) -> Decimal:
+        """What they have earned in all."""
+        return self.terms.owed(self.correct)
 
     @cached_property
     def outstanding(self) -> Decimal:
@@ -40,7 +44,7 @@ class Balance:
     @cached_property
     def bonus(self) -> Decimal:
         """What is still to be paid, if a panel pays the flat fee."""
-        return max(self.owed - max(self.flat, self.paid), _NOTHING)
+        return max(self.owed - max(self.terms.flat, self.paid), _NOTHING)
 
 
 @dataclass(frozen=True)
@@ -59,17 +63,13 @@ class Totals(NamedTuple):
     overpaid: Decimal
 
 
-def _balance(design: Design, correct: int, paid: Decimal) -> Balance:
-    return Balance(correct, design.payment.owed(correct), paid, design.payment.flat)
-
-
 def totals(participants: QuerySet[Participant]) -> Totals:
     """Sum up what these participants are due. One person's overpayment is never set against what another is owed."""
     designs = _designs(participants)
     alike = _with_correct(participants, designs).values_list("version", "correct", "paid").annotate(Count("pk"))
     sums = dict.fromkeys(Totals._fields, _NOTHING)
     for version, correct, paid, people in alike.order_by():
-        balance = _balance(designs[version], correct, paid)
+        balance = Balance(designs[version].payment, correct, paid)
         sums["owed"] += people * balance.owed
         sums["paid"] += people * paid
         sums["outstanding"] += people * balance.outstanding
@@ -81,12 +81,7 @@ def dues(participants: QuerySet[Participant]) -> list[Due]:
     """What each of these participants is owed. Unscored questions are paid too; practice questions are not."""
     people = participants.select_related("code", "session").prefetch_related("version", "blocks")
     counted = _with_correct(people, _designs(participants))
-    return [_due(person, person.correct) for person in counted]
-
-
-def _due(person: Participant, correct: int) -> Due:
-    terms = person.design.payment
-    return Due(correct, terms.owed(correct), person.paid, terms.flat, person)
+    return [Due(person.design.payment, person.correct, person.paid, person) for person in counted]
 
 
 def listed_dues(participants: QuerySet[Participant], *fields: str) -> Iterator[tuple[Balance, list[Any]]]:
@@ -95,7 +90,7 @@ def listed_dues(participants: QuerySet[Participant], *fields: str) -> Iterator[t
 
     @cache  # Few balances differ, and making each person's Decimal would cost more than the query.
     def balance(version: int, correct: int, paid: str) -> Balance:
-        return _balance(designs[version], correct, Decimal(paid).quantize(_NOTHING))
+        return Balance(designs[version].payment, correct, Decimal(paid).quantize(_NOTHING))
 
     rows = _with_correct(participants, designs).values_list("version", "correct", Cast("paid", TextField()), *fields)
     for version, correct, paid, *values in rows:
