@@ -9,11 +9,13 @@ import pickle
 import re
 import socket
 import subprocess
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
 from django.http import QueryDict
 
 from studysite.asgi import wsgi_adapter
@@ -21,11 +23,12 @@ from studysite.participant.forms import StepForm
 from studysite.participant.remote.admission import ARRIVE
 from studysite.runtime.children import child_command
 from studysite.server import form_process
+from studysite.server.lock import START_TIMEOUT
 
 MAX_PROCESSES = 6
 _TIMEOUT = 10
 _SECONDS_BEFORE_NEXT_START = 60  # after a failure
-_MAX_EXAMINED_BYTES = 4096  # This holds no more fields than Django takes.
+_LONGEST_ARRIVAL_FIELD = 3 * len(f"step={ARRIVE}")  # with every letter escaped
 _PLAIN_FORM = re.compile(r"application/x-www-form-urlencoded(; ?charset=utf-8)?", re.I)
 _log = logging.getLogger(__name__)
 
@@ -35,9 +38,12 @@ def may_be_arrival(environment: dict[str, Any]) -> bool:
     body = environment["wsgi.input"].getvalue()
     if not body:
         return False
-    if len(body) > _MAX_EXAMINED_BYTES or not _PLAIN_FORM.fullmatch(environment.get("CONTENT_TYPE", "")):
+    has_too_many_fields = body.count(b"&") >= settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
+    if has_too_many_fields or not _PLAIN_FORM.fullmatch(environment.get("CONTENT_TYPE", "")):
         return True
-    return StepForm(QueryDict(body)).step_name == ARRIVE
+    # Decoding a long answer here would hold up everyone's browsing.
+    short_fields = [field for field in body.split(b"&") if len(field) <= _LONGEST_ARRIVAL_FIELD]
+    return StepForm(QueryDict(b"&".join(short_fields))).step_name == ARRIVE
 
 
 class _Process:
@@ -52,7 +58,8 @@ class _Process:
             # In a group of its own, it does not hear Ctrl-C even while it loads.
             self._child = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[theirs.fileno()], process_group=0)
         with self._ending_on_failure():
-            await self._reply()
+            async with asyncio.timeout(START_TIMEOUT):
+                await self._reply()
 
     async def answer(self, environment: dict[str, Any]) -> list[Any]:
         """Return what `form_process.answer` does."""
@@ -74,6 +81,7 @@ class _Process:
         except BaseException:
             self._child.kill()
             self._writer.close()
+            threading.Thread(target=self._child.communicate, daemon=True).start()  # Else it stays as a zombie.
             raise
 
 

@@ -46,7 +46,7 @@ def test_no_answer_is_lost_or_doubled_when_the_process_that_takes_them_fails(nav
     assert client.status == 200 and client.find("#reference")
     assert navlab.sql("SELECT outcome FROM studies_trial ORDER BY position") == [("correct",), ("wrong",)]
     eventually(lambda: client.pulse() and "has failed" in navlab.server.output())
-    eventually(lambda: has_ended(process))
+    eventually(lambda: not Path(f"/proc/{process}").exists())
 
 
 def test_the_processes_end_with_a_server_that_is_killed(navlab):
