@@ -44,7 +44,7 @@ def findings(summary: SortSummary) -> list[Block]:
     has_enough = summary.halves is not None and summary.halves.is_enough
     blocks: list[Block] = [
         Text(wording.opening(summary)),
-        Text(wording.enough(summary.halves), "" if has_enough else "warning"),
+        Text(wording.enough(summary), "" if has_enough else "warning"),
         _groups(summary),
     ]
     if summary.disputed:
@@ -137,7 +137,7 @@ def _destinations(summary: SortSummary) -> Section:
     rule = "These were with their group under a third of the time, or with another at least two thirds as often."
     disputed = _placings("The cards that people could not agree on", summary, summary.disputed, rule)
     went = table("Where each card went", pd.DataFrame(rows), note="Shares are of all who sorted.")
-    return Section("The cards", [or_else(disputed, "People agreed on the place of every card."), went])
+    return Section("The cards", [or_else(disputed, "No card was torn between groups."), went])
 
 
 def _names(summary: SortSummary) -> Section:

@@ -62,9 +62,12 @@ def _agreement(grouping: Callable[[np.ndarray], np.ndarray], everyone: int, size
 
 
 def split_halves(sort: CardSort, pairings: Pairings, count: int) -> Halves | None:
-    """Return how well halves agree on `count` groups, and on each card's strongest community. None for too few."""
+    """Return how well halves agree on `count` groups, and on each card's strongest community.
+
+    It is None for too few people, and for one group or one for each card, on which any two halves agree.
+    """
     everyone = len(sort.participants)
-    if everyone < MIN_PEOPLE:
+    if everyone < MIN_PEOPLE or count in (1, len(sort.cards)):
         return None
     shuffler = np.random.default_rng(0)
 

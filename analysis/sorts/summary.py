@@ -113,7 +113,7 @@ class SortSummary(ListSummary):
 
     @cached_property
     def halves(self) -> Halves | None:
-        """How well random halves agree, if there are people enough to halve."""
+        """How well random halves agree, if that can show anything."""
         return split_halves(self.sort, self._pairings, self.count)
 
     def labels_of(self, cards: list[int]) -> list[str]:

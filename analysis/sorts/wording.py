@@ -18,10 +18,17 @@ def opening(summary: SortSummary) -> str:
     return f"{sentence} The dendrogram is cut into {counted(summary.count, 'group')}, as was asked."
 
 
-def enough(halves: Halves | None) -> str:
-    """Return whether enough people have sorted, with the figures that say so."""
-    if halves is None:
+def enough(summary: SortSummary) -> str:
+    """Return whether enough people have sorted, or why that cannot be told."""
+    if summary.halves:
+        return agreement_words(summary.halves)
+    if len(summary.sort.participants) < MIN_PEOPLE:
         return f"Too few people have sorted: it takes {MIN_PEOPLE} even to compare two halves."
+    return f"Any two halves agree on {counted(summary.count, 'group')}, so that cannot show if enough people sorted."
+
+
+def agreement_words(halves: Halves) -> str:
+    """Return whether enough people have sorted, with the figures that say so."""
     verdict = "The groups are not settled, so more people could change them."
     if halves.is_enough:
         verdict = "Enough people have sorted."

@@ -53,4 +53,4 @@ def _print_figures(summary: SortSummary) -> None:
     print_communities(summary)
     if disputed := summary.labels_of([placing.card for placing in summary.disputed]):
         say(f"People could not agree on {joined(f'“{card}”' for card in disputed)}.")
-    say(wording.enough(summary.halves))
+    say(wording.enough(summary))

@@ -23,7 +23,7 @@ def test_the_groups_their_names_and_the_torn_card_are_found():
     assert found["cards"] == [card for group in found["groups"] for card in group["cards"]]
     assert found["disputed"] == ["x"]
     assert sum(found["placements"]["x"].values()) == 60
-    assert wording.enough(summary.halves).startswith("Enough people")
+    assert wording.enough(summary).startswith("Enough people")
     assert summary.tree().paths[summary.tree().find("a")] == "Fruit > a"
 
 
@@ -40,6 +40,13 @@ def test_a_group_without_a_name_takes_none_that_people_gave_another():
         for name, spare in (("Group 1", "Group 2"), ("group 2", "Group 1")):
             groups = SortSummary(sort_of({name: named, "": unnamed})).groups
             assert {group.label for group in groups} == {name, spare}
+
+
+@pytest.mark.parametrize("count", [1, 4])
+def test_a_cut_on_which_any_halves_agree_does_not_show_that_enough_people_sorted(count):
+    summary = SortSummary(sort_of(*[{"x": "ab", "y": "cd"}, {"x": "ac", "y": "bd"}] * 6), count)
+    assert summary.halves is None
+    assert wording.enough(summary).endswith("cannot show if enough people sorted.")
 
 
 def test_ties_alone_are_no_agreement():
@@ -73,5 +80,5 @@ def test_the_real_sort_of_clothes_has_enough_people_and_greek_labels():
 
 def test_an_agreement_just_short_of_enough_is_not_rounded_up_to_it():
     short = Agreement(people=20, mean=0.798, low=0.7, high=0.9)
-    words = wording.enough(Halves([short._replace(people=10), short], short))
+    words = wording.agreement_words(Halves([short._replace(people=10), short], short))
     assert "not settled" in words and "agree at 0.79 on the dendrogram" in words
