@@ -28,6 +28,7 @@ from studysite.server.hosts import application_for
 from studysite.server.lock import START_TIMEOUT, claim_data_folder
 from studysite.server.ports import Addresses
 from studysite.studies import clock
+from studysite.studies.arrivals import forget_screening
 from studysite.studies.progress import settle_overdue
 
 _THREADS = 8
@@ -68,6 +69,7 @@ def _start_upkeep(proxy: Child, proxy_socket: socket.socket) -> None:
     _every(_UPKEEP_SECONDS, lambda: settle_overdue(clock.moment()))
     _every(_UPKEEP_SECONDS, check_new_sessions)
     _every(_WATCH_SECONDS, lambda: watch_live_sites(clock.moment().at))
+    _every(_WATCH_SECONDS, lambda: forget_screening(clock.moment().at))
     _every(_UPKEEP_SECONDS, finish_erasures)
 
 

@@ -5,6 +5,7 @@ import random
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import transaction
@@ -26,6 +27,7 @@ from studysite.studies.models.links import new_key
 
 MIXED = "mixed"
 _PREVIEW_SESSION = "own browser"
+_SCREENING_KEPT_FOR = timedelta(hours=1)
 
 
 class Display(NamedTuple):
@@ -190,14 +192,20 @@ def _are_admitted(answers: Mapping[str, str], design: Design) -> bool:
     return all(answers.get(question.id) in question.admit for question in design.screening)
 
 
-def screen(arrival: Arrival, design: Design, answers: Mapping[str, str]) -> None:
+def screen(arrival: Arrival, design: Design, answers: Mapping[str, str], now: Moment) -> None:
     """Apply the answers to the screening questions. Being screened out is final, and those answers are not kept."""
     if _are_admitted(answers, design):
         undecided = Arrival.objects.filter(pk=arrival.pk, code=None).exclude(refusal=Refusal.SCREENED_OUT)
-        undecided.update(screening=dict(answers))
+        undecided.update(screening=dict(answers), arrived_at=now.at)
         arrival.refresh_from_db()
     else:
         note_refusal(arrival, Refusal.SCREENED_OUT)
+
+
+def forget_screening(now: datetime) -> None:
+    """Erase the screening answers of those who passed a while ago and have not consented. That they passed is kept."""
+    stale = Arrival.objects.filter(screening__isnull=False, arrived_at__lt=now - _SCREENING_KEPT_FOR)
+    stale.exclude(screening={}).update(screening={})
 
 
 @transaction.atomic
@@ -206,7 +214,8 @@ def admit(caller: Caller, seat: Seat, stratum: str, now: Moment) -> None:
     design = locked(caller.link.session.study).design
     link = Link.objects.select_related("session__study__version").get(pk=caller.link.pk)
     arrival = _locked_arrival(caller)
-    if not (is_undecided(arrival) and is_open(link, now.at) and places.has_free_place(link, now.at)):
+    is_eligible = is_undecided(arrival) and is_screened(arrival, design)
+    if not (is_eligible and is_open(link, now.at) and places.has_free_place(link, now.at)):
         return
     if design.stratify_by_device:
         stratum = f"{stratum}, {seat.device}" if stratum else seat.device

@@ -15,6 +15,7 @@ BEAT_SECONDS = 0.4
 # The clock runs on for this long after a beat, and then waits for the next.
 COASTS_FOR = 1.0
 _SILENT_SECONDS = 5
+_GONE_AFTER = timedelta(minutes=5)
 MAX_LOADING_SECONDS = 10  # for which a clock waits for a question's start page
 
 
@@ -59,8 +60,12 @@ def running_server() -> Server | None:
 
 
 def lab_is_in_use() -> bool:
-    """Whether a real participant is taking part at this moment."""
-    return bool(running_server()) and Participant.objects.filter(cohort=Cohort.REAL, status=Status.RUNNING).exists()
+    """Whether a real participant is taking part at this moment.
+
+    Someone who leaves while their clock is stopped, as between two blocks, has no deadline and so never ends.
+    """
+    running = Participant.objects.filter(cohort=Cohort.REAL, status=Status.RUNNING)
+    return bool(running_server()) and running.filter(seen_at__gt=datetime.now(UTC) - _GONE_AFTER).exists()
 
 
 def used_by(participant: Participant, now: Moment) -> float:

@@ -9,6 +9,7 @@ from analysis.words import counted, joined
 from crawler.errors import UserError
 from studysite.design.loading import parse
 from studysite.design.schema import Design
+from studysite.runtime.erasure import erase_traces
 from studysite.studies.models import Code, Cohort, Study, Version
 
 SIMULATE = "simulate"  # the kind of action
@@ -136,5 +137,8 @@ def forget_reports(study: Study) -> None:
 
 def delete_study(study: Study) -> None:
     """Delete the study, with its participants and stored reports."""
+    people = study.participants.exclude(cohort=Cohort.SIMULATED)
+    codes = list(people.values_list("code__letters", flat=True))
     forget_reports(study)
     study.delete()
+    transaction.on_commit(lambda: erase_traces(codes))

@@ -92,15 +92,24 @@ def make_link(study: Study, wish: LinkWish) -> Link:
     is_same_kind = link.cohort == wish.cohort and link.is_personal == wish.is_personal and not link.is_preview
     if not is_same_kind or (wish.skips_panel and link.uses_panel):
         raise UserError(f"There is already a link named {link.name}, of another kind. Give this one another name.")
+    if _is_for_panel(study, wish) and not link.uses_panel:
+        raise UserError(
+            f"The link {link.name} is not for the study's panel, so it records no ids and gives no completion code. "
+            "For the panel, make a link with another name. To change this one, add --no-panel."
+        )
     change_link(link, wish.places or link.places, wish.closes_at or link.closes_at)
     return link
+
+
+def _is_for_panel(study: Study, wish: LinkWish) -> bool:
+    return study.design.recruitment is not None and not (wish.is_personal or wish.skips_panel)
 
 
 def _new_link(study: Study, wish: LinkWish) -> Link:
     session, is_new = study.sessions.get_or_create(name=tidy_session_name(wish.name))
     if not is_new:
         raise UserError(f"{session.name} is the name of a lab session. Give the link another name.")
-    uses_panel = study.design.recruitment is not None and not (wish.is_personal or wish.skips_panel)
+    uses_panel = _is_for_panel(study, wish)
     return Link.objects.create(session=session, cohort=wish.cohort, is_personal=wish.is_personal, uses_panel=uses_panel)
 
 

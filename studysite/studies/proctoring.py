@@ -161,29 +161,37 @@ def _undo_ending(person: Participant) -> None:
 
 
 def withdraw(participant: Participant, who: str, now: Moment) -> None:
-    """Erase what they answered and viewed, and what was noted about them. The row stays, to be counted."""
+    """Erase what they answered and viewed, and what was noted about them. The row stays, to be counted.
+
+    A repeat is recorded once, and finishes what a killed process left undone outside the database.
+    """
     with progress.changing(participant, now) as person:
         if person.status != Status.WITHDRAWN:
             _return_to_last_block_begun(person)
-        stages.end(person, Status.WITHDRAWN, now)
-        for related in (person.trials, person.events, person.replies):
-            related.all().delete()
-        person.actions.exclude(kind=RoomAction.PAY).update(detail="")
-        person.stage = Stage.DONE
-        person.position = 0
-        person.blocks.update(used=0, started_at=None, ended_at=None, is_cut_short=False)
-        person.block.refresh_from_db()
-        person.browsing_since = None
-        person.start_url = ""
-        person.question_ends = None
-        person.stratum = ""
-        person.reason = ""
-        person.started_at = None
-        person.ended_at = None
-        _forget_arrival(person)
-        record(person, who, RoomAction.WITHDRAW)
-        transaction.on_commit(lambda: erase_traces(person.code.letters))
+            record(person, who, RoomAction.WITHDRAW)
+        _erase(person, now)
+        transaction.on_commit(lambda: erase_traces([person.code.letters]))
     forget_reports(participant.study)
+
+
+def _erase(person: Participant, now: Moment) -> None:
+    """`runtime/erasure.py` does the same in the copies of the database."""
+    stages.end(person, Status.WITHDRAWN, now)
+    for related in (person.trials, person.events, person.replies):
+        related.all().delete()
+    person.actions.exclude(kind=RoomAction.PAY).update(detail="")
+    person.stage = Stage.DONE
+    person.position = 0
+    person.blocks.update(used=0, started_at=None, ended_at=None, is_cut_short=False)
+    person.block.refresh_from_db()
+    person.browsing_since = None
+    person.start_url = ""
+    person.question_ends = None
+    person.stratum = ""
+    person.reason = ""
+    person.started_at = None
+    person.ended_at = None
+    _forget_arrival(person)
 
 
 def _return_to_last_block_begun(person: Participant) -> None:

@@ -1,12 +1,14 @@
 """After a withdrawal, no file that navlab made by itself holds what the person wrote."""
 
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +16,7 @@ from studysite.runtime.scratch import erase_abandoned, scratch_folder, scratch_f
 from tests.support.commands import eventually
 from tests.support.studies import Client, study_source
 
+FIRST_FORMAT = Path(__file__).parents[2] / "fixtures/formats/1/navlab.sqlite3"
 WORDS = "zebra-quartz-private"
 QUESTIONS = [{"id": f"q{n}", "text": "?", "answers": {"a": {"correct": "right"}}} for n in (1, 2)]
 WITHDRAW = """
@@ -25,6 +28,25 @@ from studysite.studies import links, models
 person = models.Participant.objects.get(number=1)
 link = links.make_link(person.study, links.LinkWish("panel", 2))
 models.Arrival.objects.create(link=link, code=person.code, panel_id="{WORDS}")
+"""
+
+
+IN_A_SECOND_BLOCK = """
+from studysite.studies import clock, codes, enrolment, models, progress
+from studysite.studies.lifecycle import find_study
+now = clock.moment()
+person = enrolment.enrol(codes.issue_codes(find_study("study"), "monday", 1, "real")[0], now)
+progress.ready(person, now)
+progress.settle_overdue(now.plus(601))
+person = progress.attend(models.Participant.objects.get(), now.plus(602))
+progress.reply(person, "block", {}, now.plus(603))
+progress.ready(person, now.plus(604))
+assert models.Block.objects.exclude(started_at=None).count() == 2
+"""
+NOT_YET_CONSENTED = f"""
+from studysite.studies import links, models
+link = links.make_link(models.Study.objects.get(), links.LinkWish("open"))
+models.Arrival.objects.create(link=link, screening={{"health": "{WORDS}"}})
 """
 
 
@@ -83,6 +105,40 @@ def test_the_copy_from_before_an_upgrade_loses_only_that_person(navlab, answered
     assert holders(navlab.home) == []
     with closing(sqlite3.connect(copy)) as db:
         assert db.execute("SELECT answer FROM studies_trial WHERE answer != ''").fetchall() == [("someone else's",)]
+
+
+def test_the_copy_keeps_no_more_of_them_than_the_database_does(navlab):
+    sites = {"a": "http://a.invalid/", "b": "http://b.invalid/"}
+    questions = [
+        asked | {"start": "/start", "time_limit": "20m", "answers": dict.fromkeys(sites, {"correct": "right"})}
+        for asked in QUESTIONS
+    ]
+    navlab.load(study_source(sites, questions=questions, within=["site"]))
+    navlab("shell", "-c", IN_A_SECOND_BLOCK + NOT_YET_CONSENTED)
+    copy = navlab.home / "before-migration/navlab.sqlite3"
+    copy.parent.mkdir()
+    navlab.sql("VACUUM INTO ?", str(copy))
+    navlab("shell", "-c", WITHDRAW)
+    for table in ("studies_participant", "studies_block", "studies_trial", "studies_event"):
+        assert rows_of(copy, table) == rows_of(navlab.home / "navlab.sqlite3", table)
+    assert holders(copy.parent) == []
+
+
+def rows_of(database, table):
+    with closing(sqlite3.connect(database)) as db:
+        db.row_factory = sqlite3.Row
+        return [dict(row) | {"changed_at": None} for row in db.execute(f"SELECT * FROM {table} ORDER BY id")]
+
+
+def test_a_deleted_study_leaves_no_answer_in_a_copy_of_the_first_format(navlab):
+    navlab.home.mkdir()
+    shutil.copy(FIRST_FORMAT, navlab.home)
+    ((name,),) = navlab.sql("SELECT name FROM studies_study")
+    assert navlab.sql("SELECT * FROM studies_trial")
+    navlab("delete", "study", name, "--confirm", name)
+    (copy,) = (navlab.home / "before-migration").iterdir()
+    assert rows_of(copy, "studies_trial") == rows_of(copy, "studies_event") == rows_of(copy, "studies_reply") == []
+    assert {(row["status"], row["used"]) for row in rows_of(copy, "studies_participant")} == {("withdrawn", 0)}
 
 
 def test_only_abandoned_scratch_folders_are_erased(home, tmp_path):

@@ -72,7 +72,7 @@ def before_consent(caller: Caller, seat: Seat, posted: QueryDict, now: Moment) -
     if page := _no_room(caller, arrival, now):
         return page
     if not arrivals.is_screened(arrival, caller.design):
-        return _screening(caller, arrival, posted if step == "screening" else None)
+        return _screening(caller, arrival, posted if step == "screening" else None, now)
     return _consent(caller, seat, posted if step == "consent" else None, now)
 
 
@@ -87,14 +87,14 @@ def _no_room(caller: Caller, arrival: Arrival, now: Moment) -> Page | None:
     return _leaving(caller, "closed" if is_closed else "full", Ending.FULL)
 
 
-def _screening(caller: Caller, arrival: Arrival, posted: QueryDict | None) -> Page | None:
+def _screening(caller: Caller, arrival: Arrival, posted: QueryDict | None, now: Moment) -> Page | None:
     design = caller.design
     asked = [
         Item(id=each.id, text=each.text, scale=None, choices=each.choices, required=True) for each in design.screening
     ]
     form = ItemsForm(asked, posted)
     if form.is_valid():
-        arrivals.screen(arrival, design, form.replies())
+        arrivals.screen(arrival, design, form.replies(), now)
         return None
     return Page("remote/screening", {"fields": form.shown_items(), "error": form.error()})
 

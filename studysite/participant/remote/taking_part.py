@@ -34,8 +34,7 @@ def note_hidden_time(participant: Participant, report: ReportForm) -> None:
 def apply_form(participant: Participant, posted: QueryDict, display: Display, now: Moment) -> Page | None:
     """Apply the form that was sent. Return its page again if it was refused."""
     if StepForm(posted).step_name == "withdraw":
-        if participant.status != Status.WITHDRAWN:
-            proctoring.withdraw(participant, "the participant", now)
+        proctoring.withdraw(participant, "the participant", now)
         return None
     arrivals.note_display(participant, display)
     return steps.take_step(participant, posted, now)

@@ -53,6 +53,7 @@ class Arrival(models.Model):
     identity = models.CharField(max_length=64, unique=True, null=True)
     panel_id = models.CharField(max_length=100, blank=True)  # kept from consent on, for payment; never exported
     code = models.OneToOneField(Code, models.CASCADE, null=True, related_name="arrival")
-    arrived_at = models.DateTimeField(null=True)  # null while a personal link is unopened
+    arrived_at = models.DateTimeField(null=True)  # or when they passed screening; null for an unopened personal link
     refusal = models.CharField(max_length=12, choices=Refusal, blank=True)
-    screening = models.JSONField(null=True)  # the answers that admitted them, by the question's id
+    # The answers that admitted them, by the question's id. They are emptied if no consent follows.
+    screening = models.JSONField(null=True)

@@ -1,15 +1,19 @@
 from datetime import timedelta
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 
-from studysite.studies import links
+from crawler.errors import UserError
+from studysite.studies import arrivals, clock, links
 from studysite.studies.codes import find_code
-from studysite.studies.lifecycle import load_study
+from studysite.studies.funnel import funnel
+from studysite.studies.lifecycle import load_study, reports_folder
 from studysite.studies.links import LinkWish, make_link, open_url, personal_urls
-from studysite.studies.models import Arrival, Participant, Reply, Seat, Trial
+from studysite.studies.models import Arrival, Participant, Reply, Seat, Server, Trial
 from studysite.studies.seats import passes
 from tests.support.remote import COMPUTER, PHONE, Visitor
 from tests.support.studies import study_source
@@ -242,3 +246,45 @@ def test_a_tree_test_needs_no_gateway(db):
 def test_a_study_with_a_website_leads_to_the_gateway(link_to):
     link = link_to()
     assert Client().get(f"{links.path_of(link.key)}?a=1").url == f"{open_url(link)}?a=1"
+
+
+def test_a_withdrawal_that_is_sent_again_finishes_what_a_killed_process_left(link_to):
+    link = link_to()
+    visitor = Visitor(open_url(link)).begin().answer().send(step="withdraw")
+    report = default_storage.save(f"{reports_folder(link.session.study)}/real.zip", ContentFile(b"their answer"))
+    visitor.send(step="withdraw")
+    assert not default_storage.exists(report)
+    assert Participant.objects.get().actions.count() == 1
+
+
+def test_screening_answers_are_erased_if_no_consent_follows(link_to):
+    link = link_to(screening=SCREENING)
+    left = Visitor(open_url(link)).send().send(**{"item-resident": "Yes"})
+    returned = Visitor(open_url(link)).send()
+    Arrival.objects.update(arrived_at=F("arrived_at") - timedelta(minutes=61))
+    returned.send(**{"item-resident": "Yes"})
+    before = funnel(link, timezone.now())
+    arrivals.forget_screening(timezone.now())
+    assert list(Arrival.objects.order_by("pk").values_list("screening", flat=True)) == [{}, {"resident": "Yes"}]
+    assert funnel(link, timezone.now()) == before
+    assert returned.send().heading == "Instructions"
+    assert left.send().send(**{"item-resident": "Yes"}).send().heading == "Instructions"
+    assert Reply.objects.count() == 2
+
+
+def test_someone_who_left_while_their_clock_was_stopped_does_not_keep_the_lab_in_use(link_to):
+    url = open_url(link_to(questionnaire=[{"use": "seq"}]))
+    clock.announce("http://localhost:8000", [], 8899)
+    Server.objects.update(beat=F("beat") + 3600)
+    Visitor(url).begin().answer()
+    assert clock.lab_is_in_use()
+    fall_silent()
+    assert not clock.lab_is_in_use()
+
+
+def test_a_link_that_is_older_than_the_panel_is_not_given_out_as_the_panels(link_to):
+    link = link_to()
+    study = load_study(study_source(recruitment=PROLIFIC)).study
+    with pytest.raises(UserError, match="not for the study's panel"):
+        make_link(study, LinkWish("open"))
+    assert make_link(study, LinkWish("open", skips_panel=True)) == link
