@@ -195,9 +195,12 @@ def plain_words(figures: dict[str, Any], content: dict[str, Any] | None = None, 
     by_way = " by way of the crawled pages" if is_partial else ""
     outside = pages - figures["bow_tie"]["lscc"]
     going = "Where links allow it, going" if outside else "Going"
-    sentences = [
+    from_home = (
         f"{percent(within(curve, near))} of the {counted(pages, page)} are within {counted(near, 'click')} of the "
-        f"home page{ending}",
+        f"home page{ending}"
+    )
+    sentences = [
+        from_home if deepest else f"The home page leads to none of the other {page}s.",
         f"{going} from one page to another{by_way} takes {figures['average_distance']:.1f} clicks on average, "
         f"and at most {figures['diameter']:,}.",
     ]

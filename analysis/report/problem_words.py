@@ -75,9 +75,19 @@ def _of_rival(problem: Problem) -> str:
     right = f"the right link, {_placed_link(problem, problem.right)}"
     rival = _placed_link(problem, problem.rival)
     drawn = sum(tried.first_moves[problem.page].page == problem.rival for tried in problem.tries)
+    text = f"{_those_at_page(problem)} passed over {right}, and {drawn:,} of them chose {rival}."
     if drawn == len(problem.tries):
-        return f"{_those_at_page(problem)} chose {rival} over {right}."
-    return f"{_those_at_page(problem)} passed over {right}, and {drawn:,} of them chose {rival}."
+        text = f"{_those_at_page(problem)} chose {rival} over {right}."
+    return sentences(text, _unharmed(problem))
+
+
+def _unharmed(problem: Problem) -> str:
+    """The picture counts everyone who took the rival, but the problem spares those who answered from elsewhere."""
+    tries = [tried for tried in problem.case.tries if tried.is_correct and not tried.walk.arrived]
+    first_moves = filter(None, (tried.first_moves.get(problem.page) for tried in tries))
+    if people := sum(step.page == problem.rival for step in first_moves):
+        return f"{people:,} more chose it, and answered correctly without the answer page."
+    return ""
 
 
 def _of_left(problem: Problem) -> str:

@@ -13,3 +13,4 @@ def test_the_most_clicks_are_not_claimed_for_pages_that_no_path_joins():
     figures = {"pages": 4, "links": 2, "average_distance": 1, "diameter": 1, "bow_tie": {"lscc": 2}}
     sentences = plain_words(figures | {"home_reachability": [0.25, 0.5]})
     assert sentences[1].startswith("Where links allow it, going from one page to another takes 1.0 clicks")
+    assert plain_words(figures | {"home_reachability": [0.25]})[0] == "The home page leads to none of the other pages."

@@ -62,6 +62,16 @@ def test_each_kind_has_its_own_words_with_a_count_and_a_change(kind, words):
     assert "Change:" in card
 
 
+def test_those_who_took_the_rival_and_still_answered_correctly_are_accounted_for():
+    data = planted("rival", slips=0)
+    problem = first_problem(data)
+    lucky = next(tried for tried in problem.tries if tried.is_correct)
+    is_own = data.views["participant"] == lucky.participant
+    data = data.changed(views=data.views[~(is_own & data.views["page"].isin(problem.case.goal.answers))])
+    card = text_of(build_report(data, brief=True).html(), ".problem")
+    assert re.search(r"5 of 8 people on the home page chose .* 1 more chose it, and answered correctly without", card)
+
+
 def test_one_cause_is_one_problem_and_failure_costs_more_than_a_detour():
     (agreed,) = analyse(planted("agreed", slips=0)).problems
     (rival,) = analyse(planted("rival", slips=0)).problems
