@@ -8,8 +8,8 @@ from analysis.words import counted, joined
 
 _MAX_CHANGES_NAMED = 10
 WRONG_TURN = (
-    "A click is on course if it shortens the distance to the nearest answer page, with menus or without them, or leads "
-    "to one of that page’s ancestors, from a higher one or from outside their line. Any other click is a wrong turn."
+    "A click is on course if it shortens the distance to the nearest answer page, with menus or without them. So is a "
+    "click to one of that page’s ancestors, unless it comes from a lower ancestor. Any other click is a wrong turn."
 )
 
 

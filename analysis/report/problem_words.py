@@ -7,6 +7,7 @@ from analysis.names import Names
 from analysis.problems import Kind, Problem, Ranked, cure_for
 from analysis.problems.endings import has_left
 from analysis.report.naming import sentences
+from analysis.trees.tree import SEPARATOR
 from analysis.words import capitalised, counted, duration, joined
 
 _MAX_QUOTED = 110
@@ -19,6 +20,19 @@ def quoted(text: str) -> str:
     if len(text) > _MAX_QUOTED:
         text = f"{text[: _MAX_QUOTED - 1]}…"
     return f"“{text}”"
+
+
+def quoted_path(path: str) -> str:
+    """Return a tree's path in quotation marks. A long one loses its first levels, since its end tells it apart.
+
+    >>> quoted_path(" > ".join(["Council", "Long " * 20, "Waste", "Bulky items"]))
+    '“… > Waste > Bulky items”'
+    """
+    labels = path.split(SEPARATOR)
+    while len(path) > _MAX_QUOTED and len(labels) > 1:
+        del labels[0]
+        path = SEPARATOR.join(["…", *labels])
+    return quoted(path)
 
 
 def page_name(problem: Problem, page: str) -> str:
@@ -105,11 +119,11 @@ def _of_agreed(problem: Problem) -> str:
     case = problem.case
     page = page_name(problem, problem.page)
     if case.is_tree:
-        return f"{_people(problem)} went to {quoted(problem.page)}. The answer is {quoted(case.answer)}."
+        return f"{_people(problem)} went to {quoted_path(problem.page)}. The answer is {quoted_path(case.answer)}."
     answered = sum(tried.has_answered and tried.end == problem.page for tried in problem.tries)
     text = f"{_people(problem)} looked for the answer on {page}"
     text += f", and {answered:,} answered from it." if answered else "."
-    return sentences(text, case.answer and f"It is on {page_name(problem, case.answer)}.")
+    return sentences(text, case.answer and f"The answer is on {page_name(problem, case.answer)}.")
 
 
 def _of_search(problem: Problem) -> str:
@@ -125,7 +139,7 @@ def _of_no_link(problem: Problem) -> str:
     case = problem.case
     if problem.right:
         right = _placed_link(problem, problem.right)
-        return f"{_those_at_page(problem)} lost the way there. The link that leads on is {right}."
+        return f"{_those_at_page(problem)} lost the way there. The right link is {right}."
     looked = sum(problem.page in tried.pages for tried in problem.tries)
     return (
         f"{_people(problem)} failed or went a long way round, and {looked:,} of them looked "
@@ -169,12 +183,12 @@ def link_change(problem: Problem) -> str:
     if cure is None:
         return ""
     if cure.text == cure.was:
-        return f"reword {quoted(cure.was)} so that it says what it holds, in people’s own words"
+        return f"reword the right link, {quoted(cure.was)}, so that it says what it holds in people’s own words"
     if cure.was:
         return f"rename {quoted(cure.was)} to something like {quoted(cure.text)}"
     if problem.case.is_tree:
-        return f"list {quoted(cure.text)} where people looked, at {page_name(problem, cure.page)}, as well"
-    return f"add a link to {quoted(cure.text)} {_at(problem, cure.page)}"
+        return f"also list {quoted(cure.text)} {_at(problem, cure.page)}, where people looked"
+    return f"add a link from {page_name(problem, cure.page)} to {quoted(cure.text)}"
 
 
 def change(problem: Problem) -> str:

@@ -97,13 +97,14 @@ def _tree_definitions(tried: pd.DataFrame) -> str:
     )
 
 
-def _definitions(tried: pd.DataFrame) -> str:
-    return (
-        f"{WRONG_TURN} Ancestors go by the breadcrumb, or else by the address’s folders, and include the home page. "
+def _definitions(tried: pd.DataFrame) -> list[str]:
+    ancestors = "A page’s ancestors are the home page and those in its breadcrumb, or else its address’s folders."
+    lostness = (
         "Lostness is 0 and directness 1 on a way with no wrong turn and no loop. Both cover only the walks: attempts "
         "that reached an answer page by links and Back alone, by a way that the crawl can measure, "
         f"{tried['lostness'].count():,} of {counted(len(tried), 'attempt')} here. Shares have adjusted Wald intervals."
     )
+    return [LEGEND, sentences(WRONG_TURN, ancestors), lostness]
 
 
 def section(results: Results) -> Section:
@@ -113,8 +114,8 @@ def section(results: Results) -> Section:
         return Section(TITLE)
     plan = results.data.plan
     has_websites = not plan.has_only_trees
-    definitions = sentences(LEGEND, _definitions(attempts)) if has_websites else _tree_definitions(attempts)
-    blocks: list[Block] = [Text(definitions, "note")]
+    definitions = _definitions(attempts) if has_websites else [_tree_definitions(attempts)]
+    blocks: list[Block] = [Text(paragraph, "note") for paragraph in definitions]
     tests = tree_tests(results)
     cells = in_design_order(completion(attempts, ["question", "treatment", "site"]), results)
     by_question = dict(list(attempts.groupby("question")))

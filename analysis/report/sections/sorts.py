@@ -6,7 +6,7 @@ from analysis.plan import Plan
 from analysis.report.blocks import Block, Section, Text
 from analysis.results import Results
 from analysis.results.sorts import StudySort, study_sorts
-from analysis.words import counted
+from analysis.words import counted, duration
 
 _REASONS = {"skipped": "skipped it", "timed_out": "ran out of time with cards still to sort"}
 _METHOD = (
@@ -31,7 +31,7 @@ def _blocks(found: StudySort) -> list[Block]:
     summary = SortSummary(found.sort)
     method = (
         f"The sort was {found.question.sort.style}, with the cards in a random order for each participant. It took "
-        f"a median of {median(found.seconds) / 60:.1f} minutes."
+        f"a median of {duration(median(found.seconds))}."
     )
     return [*blocks, Text(method), *sort_blocks.findings(summary), *sort_blocks.details(summary)]
 

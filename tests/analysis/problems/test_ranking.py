@@ -50,9 +50,9 @@ def test_the_diagnosis_needs_no_crawl(kind):
     [
         ("rival", r"6 of 8 people on the home page chose “\w+” over the right link, “\w+”\..* Why: .*by shared words"),
         ("left", r"6 of 8 people who reached “[\w ]+” missed the answer: \d left it and \d answered wrongly there"),
-        ("agreed", r"which lacks the answer.* 6 of 8 people looked for the answer on .* or add a link to"),
+        ("agreed", r"which lacks the answer.* 6 of 8 people looked for the answer on .* or add a link from"),
         ("search", r"6 of 6 people who searched the site found nothing.* Their words were .*“prices”"),
-        ("no_link", r"No sensible link leads to .* 8 of 8 people .* no way by links .* Add a link to"),
+        ("no_link", r"No sensible link leads to .* 8 of 8 people .* no way by links .* Add a link from"),
     ],
 )
 def test_each_kind_has_its_own_words_with_a_count_and_a_change(kind, words):
