@@ -18,7 +18,7 @@ from studysite.jobs.queue import find_job, submit
 from studysite.studies.models import Cohort, Participant, Study
 from studysite.studies.regrading import outdated_outcomes
 from studysite.studies.site_changes import site_changes
-from studysite.studies.wrong_answers import count_to_review
+from studysite.studies.wrong_answers import count_to_review, typed_questions
 
 _SIMULATED_PER_CELL = 15
 
@@ -47,7 +47,10 @@ class SimulationForm(forms.Form):
 
 @proctors_too
 def home(request: HttpRequest) -> HttpResponseBase:
-    """List the studies, newest first. Proctors do not see drafts."""
+    """List the studies, newest first. Proctors do not see drafts.
+
+    An installation counts as new until a real participant has taken part, so the demo does not hide the first steps.
+    """
     counted = Participant.objects.values_list("study", "cohort").annotate(people=Count("pk"))
     sizes = {(study_id, cohort): people for study_id, cohort, people in counted}
     studies = []
@@ -55,7 +58,8 @@ def home(request: HttpRequest) -> HttpResponseBase:
         if study.version or request.user.is_staff:
             counts = {cohort: sizes[study.pk, cohort] for cohort in Cohort.values if (study.pk, cohort) in sizes}
             studies.append(ListedStudy(study, counts))
-    return render(request, "console/home.html", {"studies": studies})
+    is_new = all(cohort != Cohort.REAL for _, cohort in sizes)
+    return render(request, "console/home.html", {"studies": studies, "is_new": is_new})
 
 
 def _cohort_summaries(study: Study) -> list[CohortSummary]:
@@ -76,6 +80,7 @@ def overview(request: HttpRequest, name: str) -> HttpResponseBase:
     context = {
         "study": study,
         "cohorts": _cohort_summaries(study),
+        "has_typed_questions": bool(typed_questions(study.design)),
         "outdated": len(outdated_outcomes(study, study.design)),
         "site_changes": occasions(site_changes(study, Cohort.REAL)),
         "actions": study.actions.select_related("participant", "session")[:15],

@@ -150,6 +150,12 @@ def base_url(design: Design) -> str:
     return str(settings.PUBLIC_URL or (seat_urls[0] if seat_urls else gateway_url()))
 
 
+def overview_url(study: Study) -> str:
+    """The address of the study's overview in the console, to which a researcher returns from a preview."""
+    server_url = Server.objects.values_list("url", flat=True).first() or ""
+    return server_url + reverse("console:study", args=[study.name], urlconf=settings.ROOT_URLCONF)
+
+
 def path_of(key: str) -> str:
     """The path of the link, or of the personal link, that has this key."""
     return reverse("remote:page", args=[key], urlconf=settings.GATEWAY_URLCONF)

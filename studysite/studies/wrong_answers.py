@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from crawler.errors import UserError
 from studysite.design.editing import Editor, part
+from studysite.design.schema import Design
 from studysite.questions.registry import kind_of
 from studysite.questions.text import text_key
 from studysite.studies.drafts import revision, save_draft
@@ -30,13 +31,17 @@ class WrongAnswer:
         return bool(self.cited) and not self.is_reviewed
 
 
+def typed_questions(design: Design) -> set[str]:
+    """The ids of the questions whose wrong answers someone should look over."""
+    return {task.id for tasks in design.tasks.values() for task in tasks.values() if kind_of(task).needs_review}
+
+
 def wrong_answers(study: Study, cohort: str) -> list[WrongAnswer]:
     """In the order of the questions and sites. Within each, those that most often cited an answer page lead."""
     design = study.design
     groups: dict[tuple[str, str], dict[str, list[Trial]]] = defaultdict(lambda: defaultdict(list))
     wrong = Trial.objects.filter(block__participant__cohort=cohort, outcome=Outcome.WRONG)
-    typed = {task.id for tasks in design.tasks.values() for task in tasks.values() if kind_of(task).needs_review}
-    for trial in gradable(study, design, wrong.filter(question__in=typed)):
+    for trial in gradable(study, design, wrong.filter(question__in=typed_questions(design))):
         if kind_of(design.tasks[trial.site][trial.question]).needs_review:
             groups[trial.question, trial.site][text_key(trial.answer)].append(trial)
     found = []

@@ -157,8 +157,9 @@ def _question(data: Any) -> list[Entry]:
         ),
     ]
     crawls = all_crawl_names()
-    for place, site in enumerate(sites_in(data)):
-        group = f"The answer on {site}"
+    sites = sites_in(data)
+    for place, site in enumerate(sites):
+        group = f"The answer on {site}" if len(sites) > 1 else "The answer"
         key = ("answers", site)
         if is_tree(part(data, "sites", site)):
             # From the page of a question, whose own address ends in design/questions/ and perhaps a number.

@@ -15,6 +15,7 @@ from studysite.participant.steps import Page
 from studysite.studies import arrivals, proctoring
 from studysite.studies.arrivals import Caller, Display
 from studysite.studies.clock import Moment
+from studysite.studies.links import overview_url
 from studysite.studies.models import Participant, Seat, Stage, Status
 from studysite.studies.models.participants import Opening
 
@@ -58,7 +59,8 @@ def for_link(page: Page, caller: Caller, participant: Participant) -> Page:
     """Return the page as a link shows it."""
     if page.template == "done":
         way_back = caller.way_back(_ENDINGS.get(participant.status, Ending.COMPLETED))
-        return Page("remote/done", page.context | {"way_back": way_back})
+        console_url = overview_url(participant.study) if caller.link.is_preview else None
+        return Page("remote/done", page.context | {"way_back": way_back, "console_url": console_url})
     if page.template == "question" and has_frame(participant) and not page.context["task"].deck:
         return Page("remote/question", page.context | {"is_browsing": True})
     return Page(page.template, page.context | {"is_browsing": page.template == "loading"})

@@ -7,6 +7,9 @@ from tests.support.trees import TREE_STUDY
 PHONE = {"viewport": {"width": 320, "height": 600}, "has_touch": True, "is_mobile": True}
 WITHIN = TREE_STUDY.replace("time_limit: 10m", "time_limit: 10m\nwithin: [site]")
 WAYS = {"today": ["Services", "Chargeable"], "proposal": ["Parking"]}
+SHADED_BUTTONS = """[...document.querySelectorAll("button")]
+    .filter((button) => getComputedStyle(button).filter !== "none")
+    .map((button) => button.textContent)"""
 
 
 def expect_at(page, label):
@@ -26,6 +29,7 @@ def test_a_tree_test_by_link_on_a_phone_and_in_the_lab_by_keyboard(navlab, brows
         for label in [*WAYS[site], "Permits"]:
             phone.get_by_role("button", name=label).tap()
             expect_at(phone, label)
+            assert phone.evaluate(SHADED_BUTTONS) == []
         phone.reload()
         expect_at(phone, "Permits")
         if site == "today":

@@ -20,6 +20,14 @@ def test_a_new_installation_asks_what_to_learn_and_leads_to_every_template(clien
     assert chosen == list(STARTERS)
 
 
+def test_the_first_steps_stay_until_someone_real_has_taken_part(lab, client):
+    room = lab()
+    room.enrol(cohort="simulated")
+    assert "What do you want to learn?" in client.get("/console/").text
+    room.enrol(session="tuesday")
+    assert "What do you want to learn?" not in client.get("/console/").text
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", [kind for kind in STARTERS if kind not in ("tree-test", "card-sort")])
 def test_a_template_lacks_only_its_sites_and_answers(client, kind):

@@ -1,5 +1,6 @@
 import pytest
 
+from studysite.studies.links import LinkWish, make_link, open_url
 from studysite.studies.models import Code, Participant
 from tests.support.console import signed_in, texts
 from tests.support.remote import PHONE, Visitor
@@ -19,6 +20,15 @@ def test_a_preview_opens_in_the_researchers_own_browser_whatever_its_device(lab)
     visitor = Visitor(signed_in().post(f"{STUDY}preview", CELL).url, PHONE).send()
     assert visitor.heading == "Which is number 1?" and "frame" in visitor.facts
     assert Participant.objects.values_list("cohort", "device").get() == ("pilot", "phone")
+
+
+def test_only_a_preview_ends_with_a_way_back_to_the_console(lab):
+    room = lab(questions=1)
+    researcher = Visitor(signed_in().post(f"{STUDY}preview", CELL).url).send().answer()
+    assert researcher.find("main a.button").attributes["href"].endswith(STUDY)
+    participant = Visitor(open_url(make_link(room.study, LinkWish("open")))).begin().answer()
+    assert participant.heading == "Thank you"
+    assert "/console/" not in participant.page
 
 
 @pytest.mark.slow
