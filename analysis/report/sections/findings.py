@@ -88,7 +88,7 @@ def _scorecard(results: Results) -> Iterator[Block]:
         note += f" Each site pools its treatments: {pooled}."
     tasks = [question.id for question in plan.questions if not question.practice and not question.sort]
     if unreached := findings.unreached(results, tasks).total():
-        note += f" It leaves out {counted(unreached, 'time')} that someone never reached a question."
+        note += f" The counts leave out {counted(unreached, 'case')} in which someone never reached the question."
     yield score_grid(card, [names.cell(cell) for cell in card.columns], names.questions, tags, note)
 
 

@@ -119,7 +119,7 @@ def test_the_counts_of_right_answers_own_up_to_questions_that_were_never_reached
     text = text_of(section_html(findings, data))
     assert "100% against 54% of the questions completed" in text
     assert "against 13 of 13 (100%) on B, where 11 more were never reached." in text
-    assert "It leaves out 11 times that someone never reached a question." in text
+    assert "The counts leave out 11 cases in which someone never reached the question." in text
 
 
 def test_an_edge_that_only_the_allowance_for_order_gives_is_called_so():
