@@ -2,17 +2,13 @@
 // It starts before the page is parsed, and an observer runs before the browser draws, so nothing old is ever shown.
 // `orders` come from changes.py, and `hidingRule` from scripts.py, with "SELECTOR" in it.
 ({ makeRenaming, pageKey, hidingRule }) =>
-  ({ renames, hidden }, { real }, links) => {
+  ({ renames, hidden }, { real }, links, { wrap, after }) => {
     const OWN_HOSTS = "navlab-additions, navlab-cover";
     const roots = new WeakMap(); // by their hosts, closed ones too
     const shadowOf = (host) => roots.get(host) ?? host.shadowRoot;
     const renaming = makeRenaming(renames, { real, shadowOf, pageKey }, links);
     const observer = new MutationObserver(onChanges);
     const sheet = new CSSStyleSheet();
-
-    function wrap(owner, name, apply) {
-      owner[name] = new Proxy(owner[name], { apply });
-    }
 
     function keepSheet(root) {
       if (!hidden.length || root.adoptedStyleSheets.includes(sheet)) return;
@@ -83,22 +79,15 @@
     }
 
     function watchNewShadowTrees() {
-      wrap(Element.prototype, "attachShadow", (original, host, values) => {
-        const root = Reflect.apply(original, host, values);
+      after(Element.prototype, "attachShadow", ({ self: host, result: root }) => {
         roots.set(host, root);
         if (!host.matches(OWN_HOSTS)) watch(root);
-        return root;
       });
     }
 
     // Component libraries replace a tree's whole list of sheets.
     function outlastNewSheets(prototype) {
-      const property = Object.getOwnPropertyDescriptor(prototype, "adoptedStyleSheets");
-      wrap(property, "set", (original, root, values) => {
-        Reflect.apply(original, root, values);
-        keepSheet(root);
-      });
-      Object.defineProperty(prototype, "adoptedStyleSheets", property);
+      after(prototype, "adoptedStyleSheets", ({ self }) => keepSheet(self));
     }
 
     // A modal dialog that cannot be seen, such as a hidden cookie banner, would still lock the page.

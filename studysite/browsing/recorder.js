@@ -4,7 +4,7 @@
 // scripts.py supplies the parts. `makeAdditions` and `applyChanges` come only with a treatment that needs them.
 (parts) => {
   const { makeStorage, makeOutbox, makeFrames, makeCover, makeStarts, watchPresses, makeAdditions } = parts;
-  const { links, isSearchBox, watchLookups, challengeSelector, applyChanges } = parts;
+  const { links, isSearchBox, watchLookups, challengeSelector, applyChanges, wrapping } = parts;
   const MAX_URL = 4000;
   const MAX_TEXT = 300;
   const MAX_TITLE_CHANGES = 5;
@@ -40,7 +40,7 @@
   const { endpoint, credentials, real } = place;
   const tools = { endpoint, credentials, real, send, later, now, parse, stringify, newKey };
 
-  applyChanges?.(parse(facts.changes), tools, links);
+  applyChanges?.(parse(facts.changes), tools, links, wrapping);
 
   const tabStorage = makeStorage(tools, "sessionStorage");
   const outbox = makeOutbox(tools, tabStorage);
@@ -228,19 +228,9 @@
     return "within";
   }
 
-  function noteCallsOf(method, kind) {
-    History.prototype[method] = new Proxy(History.prototype[method], {
-      apply(original, self, values) {
-        const result = Reflect.apply(original, self, values);
-        noteRoute(kind);
-        return result;
-      },
-    });
-  }
-
   function watchRoutes() {
-    noteCallsOf("pushState", "route");
-    noteCallsOf("replaceState", "replace");
+    wrapping.after(History.prototype, "pushState", () => noteRoute("route"));
+    wrapping.after(History.prototype, "replaceState", () => noteRoute("replace"));
     // It never hears of a typed address, so a click that it did not follow led nowhere.
     navigation?.addEventListener("navigate", (event) => {
       navigationType = event.navigationType;

@@ -40,6 +40,7 @@ def _function_in(name: str) -> str:
 
 
 IS_SEARCH_BOX = f"{_function_in('search_box.js')}({json.dumps(search_box.DEFINITION)})"
+WRAPPING = f"{_function_in('wrapping.js')}()"
 LINK_READER = f"{_function_in('link_texts.js')}()"
 
 
@@ -56,6 +57,7 @@ def recorder(adds: bool = False, changes: bool = False) -> str:
         "watchPresses": _function_in("presses.js"),
         "watchLookups": _function_in("search_answers.js"),
         "links": LINK_READER,
+        "wrapping": WRAPPING,
         "isSearchBox": IS_SEARCH_BOX,
         "challengeSelector": json.dumps(challenges.SELECTOR),
     }

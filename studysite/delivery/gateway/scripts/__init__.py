@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from studysite.browsing.scripts import IS_SEARCH_BOX, function_in, with_parts
+from studysite.browsing.scripts import IS_SEARCH_BOX, WRAPPING, function_in, with_parts
 from studysite.delivery.gateway.markup import PATTERNS
 
 
@@ -28,6 +28,7 @@ PAGE = with_parts(
     watchElements=_function("elements.js"),
     watchIntent=_function("intent.js"),
     isSearchBox=IS_SEARCH_BOX,
+    wrapping=WRAPPING,
 )
 INSTALL = _function("install.js")
 FILE = _function("file.js")

@@ -1,7 +1,7 @@
 // A frame without the worker would ask other hosts directly. The page's content policy, which it inherits, keeps it
 // from every host that is not allowed. A second policy, the seal, keeps it from the allowed ones too.
 // The gateway never sees a request that a policy stops, so this tells it of them.
-(settings, { parse, local, withRealScheme }, endpoint, sealing, intercept) => {
+(settings, { parse, local, withRealScheme }, endpoint, sealing, intercept, wrapping) => {
   const MARK = "navlab.invalid"; // as in content_policies.py
   const RESOURCE = /^(script|style|img|font|media|connect|manifest|worker)-src/;
   const send = fetch.bind(window);
@@ -61,7 +61,7 @@
     }
 
     watched.add(page);
-    if (!intercepted.has(view.Node)) intercept(view, sealing, watchFrame);
+    if (!intercepted.has(view.Node)) intercept(view, sealing, wrapping, watchFrame);
     intercepted.add(view.Node);
     new MutationObserver(listen).observe(page, { childList: true, subtree: true });
     listen();

@@ -1,5 +1,5 @@
 // Attends to the elements that cannot work at a label as they are: frames, refreshes and password fields.
-({ noPassword }, { parse, local }, { confineFrame }) => {
+({ noPassword }, { parse, local }, { confineFrame }, { after }) => {
   const PASSWORD = "input:is([type=password i], [autocomplete$=-password i])";
   const FRAME = "iframe, frame";
   const REFRESH = "meta[http-equiv=refresh i]";
@@ -67,13 +67,7 @@
   const attributeFilter = ["src", "srcdoc", "sandbox", "type", "autocomplete", "disabled"];
   const changes = { childList: true, subtree: true, attributeFilter };
   observer.observe(document, changes);
-  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
-    apply(original, self, values) {
-      const root = Reflect.apply(original, self, values);
-      observer.observe(root, changes);
-      return root;
-    },
-  });
+  after(Element.prototype, "attachShadow", ({ result }) => observer.observe(result, changes));
   // A shadow tree that came in the markup was made without that call.
   addEventListener("focusin", (event) => attend(event.composedPath()[0]), true);
   addEventListener("load", () => setTimeout(reveal));

@@ -1,7 +1,7 @@
 // Tells the gateway, in a cookie, why the page might send data now. permissions.py acts on it.
 // "loading": the participant has done nothing since they came to this address. "search": they are using a search box.
 // After any other press, on a link too, what the page sends may be an order or a complaint.
-(cookies, isSearchBox) => {
+(cookies, isSearchBox, { after }) => {
   const FIELD = "input, textarea, select, [contenteditable]";
   const CONTROL_TYPES = ["hidden", "submit", "button", "reset", "image", "radio", "checkbox"];
   const HAS_HELD_A_PAGE = Symbol.for("navlab.hasHeldAPage");
@@ -63,16 +63,6 @@
     if (!/^(GET|HEAD)$/i.test(method ?? "GET") && !isForRecorder) awaitedRoute = null;
   }
 
-  function after(owner, name, listener) {
-    owner[name] = new Proxy(owner[name], {
-      apply(original, self, values) {
-        const result = Reflect.apply(original, self, values);
-        listener(...values);
-        return result;
-      },
-    });
-  }
-
   // A frame shares the cookie with a parent at the same label, whose script may have opened it in the course of an act.
   function onNewPage() {
     if (!frameElement || frameElement[HAS_HELD_A_PAGE]) say("loading");
@@ -84,9 +74,9 @@
     onMove();
   });
   after(History.prototype, "replaceState", onMove);
-  after(window, "fetch", (request, options) => onSend(options?.method ?? request?.method, request));
-  after(XMLHttpRequest.prototype, "open", onSend);
-  after(Navigator.prototype, "sendBeacon", (url) => onSend("POST", url));
+  after(window, "fetch", ({ values: [request, options] }) => onSend(options?.method ?? request?.method, request));
+  after(XMLHttpRequest.prototype, "open", ({ values: [method, url] }) => onSend(method, url));
+  after(Navigator.prototype, "sendBeacon", ({ values: [url] }) => onSend("POST", url));
   for (const type of ["pointerdown", "click", "input", "submit"]) addEventListener(type, onAct, true);
   addEventListener("popstate", onPopState, true);
   window.navigation?.addEventListener("currententrychange", onMove);

@@ -1,7 +1,7 @@
 // Has a frame or a hint sealed before the script that makes it goes on. An observer hears of it only afterwards.
 // `view` is the page's window, or that of a frame with no script of navlab's. `onReach` is given each frame's window
 // before a script gets it.
-(view, { sealElement, sealMarkup, noteBlob }, onReach) => {
+(view, { sealElement, sealMarkup, noteBlob }, { wrap, after }, onReach) => {
   const { Node, Element, CharacterData, Document, DocumentFragment, ShadowRoot, Range, HTMLIFrameElement } = view;
   const SEALED = "iframe, link";
   const WITHIN = ["append", "prepend", "replaceChildren"];
@@ -24,13 +24,6 @@
   ]);
   const REACHING = new Map([[HTMLIFrameElement, ["contentWindow", "contentDocument"]]]);
   const windowOf = Object.getOwnPropertyDescriptor(HTMLIFrameElement.prototype, "contentWindow").get;
-
-  // It wraps a method, a property's setter, or the getter of a property that has none.
-  function wrap(owner, name, apply) {
-    const property = Object.getOwnPropertyDescriptor(owner, name);
-    const part = ["value", "set", "get"].find((each) => property?.[each]);
-    if (part) Object.defineProperty(owner, name, { [part]: new Proxy(property[part], { apply }) });
-  }
 
   function wrapAll(members, apply) {
     for (const [kind, names] of members) {
@@ -57,11 +50,7 @@
     onReach(windowOf.call(self));
     return original.call(self);
   });
-  wrap(view.URL, "createObjectURL", (original, self, values) => {
-    const address = Reflect.apply(original, self, values);
-    noteBlob(address, values[0]);
-    return address;
-  });
+  after(view.URL, "createObjectURL", ({ values: [blob], result }) => noteBlob(result, blob));
 
   // These pass through no server, and no content policy covers them. A site takes them to be switched off.
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) delete view[name];

@@ -1,5 +1,5 @@
 // Lets a site's scripts give real addresses where the browser wants the page's own origin, or passes the worker by.
-({ parse, local, withRealScheme }) => {
+({ parse, local, withRealScheme }, { wrap }) => {
   function ownIfReal(address) {
     const url = address ? parse(address) : null;
     if (!url || url.origin === location.origin) return address;
@@ -19,9 +19,9 @@
   }
 
   function translateHistory(method) {
-    History.prototype[method] = new Proxy(History.prototype[method], {
-      apply: (original, self, [state, title, url]) => Reflect.apply(original, self, [state, title, ownIfReal(url)]),
-    });
+    wrap(History.prototype, method, (original, self, [state, title, url]) =>
+      Reflect.apply(original, self, [state, title, ownIfReal(url)]),
+    );
   }
 
   // Many sites remove every worker that they find. Their own is refused by the gateway, as it is in the lab.

@@ -12,6 +12,7 @@
   watchElements,
   watchIntent,
   isSearchBox,
+  wrapping,
 }) => {
   const script = document.currentScript;
   const settings = JSON.parse(script.dataset.gateway);
@@ -19,7 +20,7 @@
   const home = new URL(addresses.real(location.href)).origin;
   const endpoint = addresses.local(`${home}/__navlab__/events`, "from");
   // This comes first, since what follows may throw in a sandboxed frame.
-  const confinement = confine(settings, addresses, endpoint, makeSealing(settings, addresses), intercept);
+  const confinement = confine(settings, addresses, endpoint, makeSealing(settings, addresses), intercept, wrapping);
   const cookies = keepCookies(settings);
   const outerPage = makeOuterPage(settings);
 
@@ -56,8 +57,8 @@
     onFlush: outerPage.onFlush,
     makeCover: outerPage.makeCover,
   };
-  steer(addresses, outerPage);
-  mendInterfaces(addresses);
-  watchElements(settings, addresses, confinement);
-  watchIntent(cookies, isSearchBox);
+  steer(addresses, outerPage, wrapping);
+  mendInterfaces(addresses, wrapping);
+  watchElements(settings, addresses, confinement, wrapping);
+  watchIntent(cookies, isSearchBox, wrapping);
 };

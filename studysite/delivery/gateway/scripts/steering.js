@@ -1,6 +1,6 @@
 // Keeps links, forms and scripts that lead to real addresses or to other windows inside the site's frame.
 // The page keeps its own addresses. One is changed only at the moment when the browser follows it.
-({ parse, local }, outerPage) => {
+({ parse, local }, outerPage, { wrap }) => {
   const LINK = "a[href], area[href]";
   const OTHER_PROGRAMS = /^(?!https?:|javascript:|blob:|data:|about:)/;
   const { getAttribute, setAttribute, removeAttribute } = Element.prototype;
@@ -148,20 +148,16 @@
     else location.assign(url);
   }
 
-  HTMLFormElement.prototype.submit = new Proxy(HTMLFormElement.prototype.submit, {
-    apply(original, form) {
-      aim(form, null);
-      return Reflect.apply(original, form, []);
-    },
+  wrap(HTMLFormElement.prototype, "submit", (original, form) => {
+    aim(form, null);
+    return Reflect.apply(original, form, []);
   });
-  window.open = new Proxy(window.open, {
-    apply(_original, _self, [address, name]) {
-      // A blank window that a script would fill has no place to be. The script is told so, as by a pop-up blocker.
-      if (!address || !parse(address)) return null;
-      const target = windowFor(name || "_blank");
-      go(target, address);
-      return target;
-    },
+  wrap(window, "open", (_original, _self, [address, name]) => {
+    // A blank window that a script would fill has no place to be. The script is told so, as by a pop-up blocker.
+    if (!address || !parse(address)) return null;
+    const target = windowFor(name || "_blank");
+    go(target, address);
+    return target;
   });
   addEventListener("click", onClick, true);
   addEventListener("auxclick", onClick, true);
