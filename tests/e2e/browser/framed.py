@@ -11,6 +11,7 @@ from tests.support.commands import eventually
 from tests.support.remote import take_place
 
 PHONE = {"viewport": {"width": 390, "height": 664}, "is_mobile": True, "has_touch": True}
+PATIENCE_SECONDS = 60  # The participant's page waits 30 for a label to be ready, and only then tries again.
 
 
 class FramedTab:
@@ -47,7 +48,7 @@ class FramedTab:
                 errors.append(error)
 
         try:
-            return eventually(check, 30)
+            return eventually(check, PATIENCE_SECONDS)
         except AssertionError as failure:
             failure.add_note(f"Last error: {errors[-1:]}\nFrames: {[frame.url for frame in self.page.frames]}")
             raise

@@ -35,7 +35,8 @@ def test_a_random_walk_matches_the_log_step_for_step(serve, preview, way, https)
     expected = [(urls[0], "start", 1)]
     while len(expected) <= (500 if https else 120):
         how = rng.choice(["link"] * 7 + ["back"] * 5 + ["forward"] * 3 + ["reload", "typed", "route", "tab", "switch"])
-        to = rng.choice([number for number, url in enumerate(urls) if url != tab.url])
+        here = tab.url
+        to = rng.choice([number for number, url in enumerate(urls) if url != here])
         if how == "switch":
             tab = rng.choice(tabs)
             tab.page.bring_to_front()
