@@ -18,6 +18,7 @@ from studysite.studies.models import Outcome, Participant, Status, Trial
 from studysite.studies.pages import site_pages
 
 _MISSED = (Outcome.WRONG, Outcome.SKIPPED, Outcome.TIMED_OUT)
+_GONE = (Status.WITHDRAWN, Status.ABANDONED)  # The questions of someone who has left time out unseen.
 _TITLES_READ = 30
 
 
@@ -68,7 +69,7 @@ def show(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
     """Show how many have found each answer so far, with those who are still at work."""
     study = study_named(name)
     check_cohort(cohort)
-    people = study.participants.filter(cohort=cohort, is_excluded=False).exclude(status=Status.WITHDRAWN)
+    people = study.participants.filter(cohort=cohort, is_excluded=False).exclude(status__in=_GONE)
     names = _names(study.design)
     card = tallied_scorecard(_tallies(people, study.design.cells), list(names.questions), study.design.cells)
     context = {

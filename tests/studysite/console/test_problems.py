@@ -24,6 +24,7 @@ from studysite.jobs import illustrating
 from studysite.jobs.illustrating import illustrate
 from studysite.jobs.screenshots import stored_screenshots, take_screenshots
 from studysite.simulation.running import simulate
+from studysite.studies import progress
 from studysite.studies.lifecycle import find_study, load_study
 from studysite.studies.models import Event
 from studysite.studies.site_passwords import closed_sites, forget_password, keep_password
@@ -181,6 +182,12 @@ def test_the_scorecard_counts_someone_who_is_still_at_work(room, client):
     shown = client.get(f"{STUDY}scorecard/real")
     assert texts(shown, ".scorecard thead th") == ["Question", "Lowmoor"]
     assert texts(shown, ".scorecard td b") == ["4 of 5", "4 of 4"]
+
+
+def test_the_scorecard_counts_no_miss_for_someone_who_had_left(room, client):
+    room.start()
+    progress.settle_overdue(room.now.plus(3600))
+    assert texts(client.get(f"{STUDY}scorecard/real"), ".scorecard td b") == ["4 of 4", "4 of 4"]
 
 
 def test_one_action_turns_a_problem_into_a_follow_up(room, site, client):
