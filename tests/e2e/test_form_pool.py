@@ -24,7 +24,7 @@ def start(navlab):
 
     def stores_a_draft():
         before = written()
-        assert client.answer(action="draft").status == 204
+        assert client.answer(action="draft", as_long_as_a_large_sort="card," * 20_000).status == 204
         return written() != before
 
     eventually(stores_a_draft)
