@@ -15,10 +15,20 @@ _HINT = re.compile(r"""(^|[\s"'=])(?:preconnect|dns-prefetch)(?=[\s"'/>]|$)""", 
 PATTERNS = {"foreign": _FOREIGN.pattern, "hint": _HINT.pattern}
 
 _OWN_POLICY = re.compile(r"""\scsp\s*=\s*(?:"[^"<]*"|'[^'<]*')""", re.A)
+_OWN_LOADING = re.compile(r"""[\s"']loading\s*=""", re.I | re.A)
+# The frame waits until scripts/elements.js has given it its address. A request before that could be logged as a view.
+_HOLDING = {"loading": "lazy", "data-navlab-held": "yes"}
 
 
 def _without_hints(attributes: str) -> str:
     return _HINT.sub(r"\1no-hint", attributes)
+
+
+def _attribute(name: str, value: str, is_xml: bool) -> str:
+    if is_xml:
+        return f' {name}="{html.escape(value)}"'
+    # It needs no quotation marks, and so can do no harm inside another attribute.
+    return f" {name}={html.escape(value).replace(' ', '&#32;')}"
 
 
 def _sealed(seal: str, is_xml: bool, attributes: str) -> str:
@@ -26,12 +36,13 @@ def _sealed(seal: str, is_xml: bool, attributes: str) -> str:
     if not (is_cut_short or _FOREIGN.search(attributes)):
         return attributes
     if is_xml:
-        # An attribute that stood twice would end the page.
-        return f' csp="{html.escape(seal)}"{_OWN_POLICY.sub("", attributes)}'
-    # It needs no quotation marks, and so can do no harm inside another attribute.
-    value = html.escape(seal).replace(" ", "&#32;")
+        attributes = _OWN_POLICY.sub("", attributes)  # An attribute that stood twice would end the page.
+    added = {"csp": seal}
+    if not _OWN_LOADING.search(attributes):
+        added |= _HOLDING
+    start = "".join(_attribute(name, value, is_xml) for name, value in added.items())
     gap = "" if attributes[:1].isspace() else " "
-    return f" csp={value}{gap}{attributes}"
+    return start + gap + attributes
 
 
 def confining_edits(seal: str, is_xml: bool) -> TagEdits:

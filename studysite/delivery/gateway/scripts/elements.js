@@ -2,6 +2,7 @@
 ({ noPassword }, { parse, local }, { confineFrame }, { after }) => {
   const PASSWORD = "input:is([type=password i], [autocomplete$=-password i])";
   const FRAME = "iframe, frame";
+  const HELD = "data-navlab-held";
   const REFRESH = "meta[http-equiv=refresh i]";
   const WATCHED = `${PASSWORD}, ${FRAME}, ${REFRESH}`;
   const DELAY_AND_ADDRESS = /^\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)/i;
@@ -31,9 +32,17 @@
     else setTimeout(leave, seconds * 1000 - 100);
   }
 
+  // markup.py has kept it from loading until now.
+  function release(frame) {
+    if (!frame.hasAttribute(HELD)) return;
+    frame.removeAttribute(HELD);
+    frame.removeAttribute("loading");
+  }
+
   function attendToFrame(frame) {
     confineFrame(frame);
     reframe(frame);
+    release(frame);
   }
 
   function attend(element) {

@@ -16,8 +16,8 @@
   const PARSING = new Map([
     [Element, ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe"]],
     [ShadowRoot, ["innerHTML", "setHTMLUnsafe"]],
-    [Document, ["write", "writeln"]],
   ]);
+  const WRITING = new Map([[Document, ["write", "writeln"]]]);
   const LOADING = new Map([
     [Element, ["setAttribute", "setAttributeNS"]],
     [HTMLIFrameElement, ["src", "srcdoc"]],
@@ -37,11 +37,22 @@
     else if (node.firstElementChild) node.querySelectorAll(SEALED).forEach(sealElement);
   }
 
+  // Trusted markup cannot be changed once it is made.
+  function sealingRules(rules) {
+    const make = rules?.createHTML;
+    if (!make) return rules;
+    return Object.create(rules, { createHTML: { value: (...values) => sealMarkup(make(...values)) } });
+  }
+
   wrapAll(INSERTING, (original, self, values) => {
     values.forEach(sealTree);
     return Reflect.apply(original, self, values);
   });
   wrapAll(PARSING, (original, self, values) => Reflect.apply(original, self, values.map(sealMarkup)));
+  wrapAll(WRITING, (original, self, values) => {
+    const isText = values.every((value) => typeof value === "string");
+    return Reflect.apply(original, self, isText ? [sealMarkup(values.join(""))] : values);
+  });
   wrapAll(LOADING, (original, self, values) => {
     if (self?.localName === "iframe" && self.isConnected) sealElement(self);
     return Reflect.apply(original, self, values);
@@ -50,6 +61,11 @@
     onReach(windowOf.call(self));
     return original.call(self);
   });
+  if (view.trustedTypes) {
+    wrap(view.TrustedTypePolicyFactory.prototype, "createPolicy", (original, self, [name, rules]) =>
+      original.call(self, name, sealingRules(rules)),
+    );
+  }
   after(view.URL, "createObjectURL", ({ values: [blob], result }) => noteBlob(result, blob));
 
   // These pass through no server, and no content policy covers them. A site takes them to be switched off.

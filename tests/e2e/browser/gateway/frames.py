@@ -5,6 +5,7 @@ import html
 import json
 from urllib.parse import quote
 
+from crawler.web.media import XHTML, XHTML_NAMESPACE
 from tests.support.sites import page, redirect, reply
 
 # Each is run with the frame's content as `text`, and its `kind`. `tag` is a sandboxed frame's markup.
@@ -20,6 +21,8 @@ SCRIPTED = {
     "inner-html": "box().innerHTML = tag",
     "adjacent-html": "box().insertAdjacentHTML('beforeend', tag)",
     "written": "document.write(tag)",
+    "written-in-parts": "document.write(tag.slice(0, 4), tag.slice(4))",
+    "trusted": "box().innerHTML = trustedTypes.createPolicy('own', {createHTML: (made) => made}).createHTML(tag)",
     "template": "add(Object.assign(document.createElement('template'), {innerHTML: tag}).content.cloneNode(true))",
     "parsed": "add(new DOMParser().parseFromString(tag, 'text/html').body.firstChild)",
     "blob": "add(frame({src: blob(text)}))",
@@ -36,7 +39,7 @@ TOOLS = """sandbox = "allow-scripts";
 
 
 def sandboxed(text):
-    return f'<iframe sandbox=allow-scripts srcdoc="{html.escape(text)}"></iframe>'
+    return f'<iframe sandbox="allow-scripts" srcdoc="{html.escape(text)}"></iframe>'
 
 
 def in_script(text):
@@ -59,6 +62,8 @@ def frames_in_markup(content, site):
         "absolute": f"<iframe sandbox=allow-scripts src={site}/framed/absolute></iframe>",
         "redirected": "<iframe sandbox=allow-scripts src=/framed/moved></iframe>",
         "by-header": "<iframe src=/framed/by-header></iframe>",
+        "xhtml": "<iframe src=/holding/xhtml></iframe>",
+        "utf-16": "<iframe src=/holding/utf-16></iframe>",
         "object": "<object data=/framed/object type=text/html></object>",
     }
 
@@ -86,6 +91,9 @@ def framing_pages(markup, site):
     pages = {f"/framed/{kind}": content(kind) for kind in kinds}
     pages["/framed/moved"] = redirect("/framed/redirected")
     pages["/framed/by-header"] = reply(body=content("by-header"), Content_Security_Policy="sandbox allow-scripts")
+    xhtml = f'<html xmlns="{XHTML_NAMESPACE}"><body>{sandboxed(content("xhtml"))}</body></html>'
+    pages["/holding/xhtml"] = reply(body=xhtml, kind=XHTML)
+    pages["/holding/utf-16"] = reply(body=page(body=sandboxed(content("utf-16"))).encode("utf-16"))
     return pages | {"/frames": page(body=body)}, kinds
 
 

@@ -7,7 +7,8 @@ from studysite.delivery.gateway.markup import confining_edits
 from tests.support.streams import edited
 
 POLICY = "default-src 'none'"
-SEAL = b" csp=default-src&#32;&#x27;none&#x27;"
+ONLY_SEAL = b" csp=default-src&#32;&#x27;none&#x27;"
+SEAL = ONLY_SEAL + b" loading=lazy data-navlab-held=yes"
 
 
 def confined(page, is_xml=False):
@@ -32,7 +33,11 @@ def test_only_frames_without_an_origin_are_sealed(page):
 @pytest.mark.parametrize("own_policy", [b"", b" csp='img-src *'"])
 def test_xhtml_is_sealed_and_stays_well_formed(own_policy):
     frame = ElementTree.fromstring(confined(b'<iframe sandbox=""%b/>' % own_policy, is_xml=True))
-    assert frame.attrib == {"csp": POLICY, "sandbox": ""}
+    assert frame.attrib == {"csp": POLICY, "sandbox": "", "loading": "lazy", "data-navlab-held": "yes"}
+
+
+def test_a_frame_that_says_when_it_loads_is_not_held():
+    assert confined(b"<iframe sandbox loading=lazy>") == b"<iframe%b sandbox loading=lazy>" % ONLY_SEAL
 
 
 def test_hints_to_connect_early_are_removed():
