@@ -3,6 +3,7 @@
 Import this only where a browser is needed, since Playwright takes long to load.
 """
 
+import asyncio
 import socket
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
@@ -24,6 +25,9 @@ _CONFINING_FLAGS = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
+# Playwright may stall on a sandboxed frame that has a process of its own, above all if its address changes.
+_FEATURES_OFF = (*UNDRIVABLE_FEATURES, "IsolateSandboxedIframes")
+_CLOSING_SECONDS = 10
 _MAX_QUOTED = 200
 
 
@@ -82,8 +86,8 @@ class GuardedBrowser:
             try:
                 yield context
             finally:
-                with suppress(Error):  # The browser may be gone.
-                    await context.close()
+                with suppress(Error, TimeoutError):  # The browser may be gone, or hang.
+                    await asyncio.wait_for(context.close(), _CLOSING_SECONDS)
 
 
 def _only_through(proxy: str) -> ProxySettings:
@@ -103,7 +107,7 @@ async def guarded_browser(flags: Sequence[str] = ()) -> AsyncIterator[GuardedBro
         try:
             browser = await playwright.chromium.launch(
                 executable_path=program,
-                args=[*quiet_flags(UNDRIVABLE_FEATURES), *_CONFINING_FLAGS, trust, *flags],
+                args=[*quiet_flags(_FEATURES_OFF), *_CONFINING_FLAGS, trust, *flags],
                 proxy=_only_through(f"http://127.0.0.1:{dead_end.getsockname()[1]}"),
                 chromium_sandbox=True,
                 handle_sigint=False,

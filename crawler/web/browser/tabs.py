@@ -1,9 +1,10 @@
-"""Closing a tab without waiting for ever."""
+"""Opening and closing a tab without waiting for ever."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
-from playwright.async_api import Error, Page
+from playwright.async_api import BrowserContext, Error, Page
 
 _CLOSING_SECONDS = 2
 
@@ -23,3 +24,13 @@ async def close_tab(page: Page) -> None:
         # Chromium forgets the request if it is just putting a new page in the tab, as it does for a PDF.
         with suppress(TimeoutError, Error):
             await asyncio.wait_for(_close_again(page), _CLOSING_SECONDS)
+
+
+@asynccontextmanager
+async def timed_tab(context: BrowserContext, seconds: float) -> AsyncIterator[Page]:
+    """Give a new tab, and then close it. Raises TimeoutError if opening it and the block take more than `seconds`."""
+    async with AsyncExitStack() as closing, asyncio.timeout(seconds):
+        page = await context.new_page()
+        closing.push_async_callback(close_tab, page)
+        page.set_default_timeout(0)
+        yield page

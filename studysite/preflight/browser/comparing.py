@@ -3,18 +3,23 @@
 import asyncio
 
 from django.db import connection
+from playwright.async_api import Error
 
 from analysis.progress import Progress
 from crawler.web.browser.guarded import guarded_browser
+from crawler.web.browser.programs import NoBrowser
 from studysite.browsing.policy import Rules
-from studysite.preflight.browser.differences import Comparison, differences
+from studysite.preflight.browser.differences import Comparison, compared, differences
 from studysite.preflight.browser.direct import direct_way
-from studysite.preflight.browser.looking import look
+from studysite.preflight.browser.looking import look, seconds_for_a_look
 from studysite.preflight.browser.sight import Sight
 from studysite.preflight.browser.through_gateway import Guest, gateway_way, guest_of
 from studysite.preflight.browser.way import Way
 from studysite.studies.allowances import note_resources
 from studysite.studies.models import Study
+
+_MAX_LOADS = 4  # of one page
+_SPARE_SECONDS = 60  # for starting the browser, and for closing its tabs
 
 
 def _resources(sights: list[Sight]) -> list[str]:
@@ -44,17 +49,12 @@ async def _compare(url: str, first: Sight, direct: Way, gateway: Way, rules: Rul
     second = await look(direct, url)
     await asyncio.sleep(delay)
     again = await look(gateway, url)
-    direct_sights = [first] if second.problem else [first, second]
-    return Comparison(url, first, again, differences(direct_sights, [through, again], rules.site.scope))
+    return compared(url, [first, second], [through, again], rules.site.scope)
 
 
-async def compare_pages(
+async def _compare_all(
     study: Study, rules: Rules, urls: list[str], delay: float, on_progress: Progress
 ) -> list[Comparison]:
-    """Compare each of these pages of one site, with `delay` seconds between loads. Raises NoBrowser.
-
-    The hosts of the resources that the pages load directly are added to those that the gateway may reach.
-    """
     async with guarded_browser() as browser, direct_way(browser, rules) as direct:
         sights: dict[str, Sight] = {}
         for url in urls:
@@ -69,3 +69,19 @@ async def compare_pages(
                 comparisons.append(await _compare(url, sight, direct, gateway, rules, delay))
                 on_progress(len(urls) + len(comparisons), 2 * len(urls))
     return comparisons
+
+
+async def compare_pages(
+    study: Study, rules: Rules, urls: list[str], delay: float, on_progress: Progress
+) -> list[Comparison]:
+    """Compare each of these pages of one site, with `delay` seconds between loads.
+
+    The hosts of the resources that the pages load directly are added to those that the gateway may reach.
+    Raises NoBrowser if the browser cannot be started, or if it crashes or hangs.
+    """
+    seconds = len(urls) * _MAX_LOADS * (delay + seconds_for_a_look()) + _SPARE_SECONDS
+    try:
+        async with asyncio.timeout(seconds):
+            return await _compare_all(study, rules, urls, delay, on_progress)
+    except (Error, TimeoutError) as error:
+        raise NoBrowser("The browser stopped working. Run the preflight again.") from error

@@ -138,3 +138,12 @@ def differences(direct: list[Sight], through: list[Sight], scope: Scope) -> list
         *_in_requests(direct, shown),
         *_in_pixels(direct, shown),
     ]
+
+
+def compared(url: str, direct: list[Sight], through: list[Sight], scope: Scope) -> Comparison:
+    """Return the comparison of a page that was loaded several times each way. The first direct load has no problem."""
+    shown = [sight for sight in through if not sight.problem]
+    if direct[-1].problem and not shown:
+        return Comparison(url, direct[-1])  # The site or the browser has failed, which says nothing of the gateway.
+    loaded = [sight for sight in direct if not sight.problem]
+    return Comparison(url, direct[0], (shown or through)[-1], differences(loaded, through, scope))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from playwright.async_api import Error, Frame, Page
 
 from crawler import environment
-from crawler.web.browser.tabs import close_tab
+from crawler.web.browser.tabs import timed_tab
 from crawler.web.urls import resolve_page
 from studysite.preflight.browser.sight import LinkText, Sight
 from studysite.preflight.browser.traffic import MAX_SETTLING_SECONDS, POLL_SECONDS, Traffic
@@ -103,15 +103,18 @@ async def _take_in(way: Way, page: Page, url: str, selectors: Sequence[str]) -> 
     )
 
 
+def seconds_for_a_look() -> float:
+    """Return how long a page may take to load, to come to rest and to be read."""
+    return environment.site_timeout() + 4 * MAX_SETTLING_SECONDS
+
+
 async def look(way: Way, url: str, selectors: Sequence[str] = ()) -> Sight:
     """Load a page in a new tab, and return what it shows, and which of the CSS `selectors` it matches.
 
     Whatever goes wrong with it becomes the sight's problem.
     """
-    page = await way.context.new_page()
-    page.set_default_timeout(0)
     try:
-        async with asyncio.timeout(environment.site_timeout() + 4 * MAX_SETTLING_SECONDS):
+        async with timed_tab(way.context, seconds_for_a_look()) as page:
             return await _take_in(way, page, url, selectors)
     except IsFile:
         return Sight(is_file=True, url=url)
@@ -121,5 +124,3 @@ async def look(way: Way, url: str, selectors: Sequence[str] = ()) -> Sight:
         return Sight("it does not finish loading")
     except Error as error:
         return Sight(browser_failure(error))
-    finally:
-        await close_tab(page)

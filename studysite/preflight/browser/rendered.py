@@ -9,7 +9,7 @@ from crawler import environment
 from crawler.engine.rendering.network import Network
 from crawler.engine.rendering.tab import page_script
 from crawler.web.browser.guarded import guarded_browser
-from crawler.web.browser.tabs import close_tab
+from crawler.web.browser.tabs import timed_tab
 from crawler.web.media import HTML
 from studysite.browsing.policy import Rules
 from studysite.preflight.browser.direct import direct_way
@@ -43,7 +43,7 @@ def _lost_parts(page: Page, rules: Rules) -> list[str]:
 async def _read(page: Page, url: str, rules: Rules) -> Fetched:
     network = Network(page, is_answering=lambda: False)
     lost = _lost_parts(page, rules)
-    response = await page.goto(url, timeout=0)
+    response = await page.goto(url)
     if response and not response.ok:
         return Fetched(url, f"HTTP {response.status}")
     answer = None
@@ -63,16 +63,13 @@ async def _read(page: Page, url: str, rules: Rules) -> Fetched:
 
 
 async def _load(context: BrowserContext, url: str, rules: Rules) -> Fetched:
-    page = await context.new_page()
     try:
-        async with asyncio.timeout(environment.site_timeout() + 2 * _MENU_SECONDS):
+        async with timed_tab(context, environment.site_timeout() + 2 * _MENU_SECONDS) as page:
             return await _read(page, url, rules)
     except TimeoutError:
         return Fetched(url, TOO_SLOW)
     except Error as error:
         return Fetched(url, browser_failure(error))
-    finally:
-        await close_tab(page)
 
 
 async def rendered_pages(rules: Rules, urls: list[str], delay: float) -> dict[str, Fetched]:

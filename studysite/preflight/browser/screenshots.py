@@ -1,24 +1,21 @@
 """Picturing pages as a lab's seat would show them, with the place of each link."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from playwright.async_api import Error, Page, ViewportSize
 
 from analysis.cell import Cell
-from crawler import environment
 from crawler.web.browser.guarded import guarded_browser
-from crawler.web.browser.tabs import close_tab
+from crawler.web.browser.tabs import timed_tab
 from studysite.browsing.policy import Rules
 from studysite.browsing.scripts import LINK_READER
 from studysite.preflight.browser.direct import DirectWay, lab_way
-from studysite.preflight.browser.looking import open_and_settle
+from studysite.preflight.browser.looking import open_and_settle, seconds_for_a_look
 from studysite.preflight.browser.way import IsFile, NotShown
 
 _WINDOW: ViewportSize = {"width": 1100, "height": 700}  # legible in print, and still a desktop's layout
 _MAX_HEIGHT = 6000
-_SETTLING_SECONDS = 20
 _MAX_FAILURES_IN_A_ROW = 3
 _READ = """(maxHeight, { textOf }) => {
   const roots = [document];
@@ -72,16 +69,12 @@ async def _take(way: DirectWay, page: Page, url: str) -> Pictured:
 
 
 async def _picture(way: DirectWay, url: str) -> Pictured | None:
-    page = await way.context.new_page()
-    page.set_default_timeout(0)
     try:
-        async with asyncio.timeout(environment.site_timeout() + _SETTLING_SECONDS):
+        async with timed_tab(way.context, seconds_for_a_look()) as page:
             await page.set_viewport_size(_WINDOW)
             return await _take(way, page, url)
     except (IsFile, NotShown, TimeoutError, Error):
         return None
-    finally:
-        await close_tab(page)
 
 
 async def picture_pages(
