@@ -17,6 +17,7 @@ from hypercorn.protocol import h2 as hypercorn_h2
 from hypercorn.protocol.events import StreamClosed
 
 from crawler.patches.h2_headers import use_compiled_headers
+from crawler.turnstile import Turnstile
 
 
 class _BoundedBuffer(hypercorn_h2.StreamBuffer):
@@ -64,6 +65,7 @@ class _Protocol(hypercorn_h2.H2Protocol):
         super().__init__(*args)
         self.priority = _RoundRobin()  # type: ignore[assignment]
         use_compiled_headers(self.connection, self.config.h2_max_header_list_size)
+        self._turnstile = Turnstile()
         self._unsent = bytearray()
         self._sending: asyncio.Task[None] | None = None
 
@@ -101,6 +103,8 @@ class _Protocol(hypercorn_h2.H2Protocol):
     async def _handle_events(self, events: list[h2.events.Event]) -> None:
         """A site may answer before an upload ends. The rest of the upload must not bring the connection down."""
         for event in events:
+            if isinstance(event, h2.events.RequestReceived):
+                await self._turnstile.enter()
             if isinstance(event, h2.events.DataReceived) and event.stream_id not in self.streams:
                 self.connection.acknowledge_received_data(event.flow_controlled_length, event.stream_id)
             else:

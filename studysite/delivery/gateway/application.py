@@ -6,6 +6,7 @@ from functools import partial
 
 from pydantic import BaseModel, Field, ValidationError
 
+from crawler.turnstile import Turnstile
 from crawler.web.urls import origin_of, resolve, split
 from studysite.browsing.events import Fault
 from studysite.browsing.injection import LOG_PATH
@@ -81,8 +82,10 @@ class Gateway:
         self._way_in = GatewayWayIn(lookup, self._directory)
         self._pipeline = Pipeline(self._way_in, origin, log, public_url)
         self._meters: dict[int, Meter] = defaultdict(Meter)  # by the participant's id
+        self._turnstile = Turnstile()
 
     async def __call__(self, scope: AsgiScope, receive: Receive, send: Send) -> None:
+        await self._turnstile.enter()
         send = with_own_headers(send)
         exchange = Exchange(scope, receive, send, None)
         gateway = await self._directory.gateway()
