@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
+from django.utils import timezone
 
 from analysis.cell import Cell
 from analysis.names import Names, SiteFacts, TreatmentFacts, question_title, site_titles, treatment_labels
@@ -16,6 +17,7 @@ from studysite.design.sites import Site
 from studysite.design.treatments import Change
 from studysite.studies.models import Outcome, Participant, Status, Trial
 from studysite.studies.pages import site_pages
+from studysite.studies.places import dropped_out
 
 _MISSED = (Outcome.WRONG, Outcome.SKIPPED, Outcome.TIMED_OUT)
 _GONE = (Status.WITHDRAWN, Status.ABANDONED)  # The questions of someone who has left time out unseen.
@@ -70,6 +72,7 @@ def show(request: HttpRequest, name: str, cohort: str) -> HttpResponseBase:
     study = study_named(name)
     check_cohort(cohort)
     people = study.participants.filter(cohort=cohort, is_excluded=False).exclude(status__in=_GONE)
+    people = people.exclude(dropped_out(study.design, timezone.now()))
     names = _names(study.design)
     card = tallied_scorecard(_tallies(people, study.design.cells), list(names.questions), study.design.cells)
     context = {

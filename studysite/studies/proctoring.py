@@ -6,7 +6,7 @@ from django.db.models import F
 from crawler.errors import UserError
 from studysite.design.questionnaire import items
 from studysite.runtime.erasure import erase_traces
-from studysite.studies import progress, stages
+from studysite.studies import places, progress, stages
 from studysite.studies.clock import Moment, wind
 from studysite.studies.lifecycle import forget_reports
 from studysite.studies.models import Action, Arrival, Hold, LabSession, Participant, RoomAction, Seat, Stage, Status
@@ -110,25 +110,37 @@ def move(participant: Participant, who: str, now: Moment) -> None:
 
 
 def end_early(participant: Participant, reason: str, who: str, now: Moment) -> None:
-    """End as if their deadline had come. Someone who never started has no data, and counts as abandoned."""
+    """End as if their deadline had come. Someone who never started, or has fallen silent, counts as abandoned."""
     with progress.changing(participant, now) as person:
         _refuse_if_over(person)
         person.reason = _required_reason(reason)
-        if person.started_at:
+        if person.started_at and not places.is_silent(person, now.at):
             stages.end(person, Status.TIMED_OUT, now)
             person.deadline = now.lab  # What they were typing may still arrive.
         else:
-            stages.end(person, Status.ABANDONED, now)
+            _end_as_absent(person, now)
         record(person, who, RoomAction.END, person.reason)
 
 
+def _end_as_absent(person: Participant, now: Moment) -> None:
+    """End them as if their deadline had passed without them, too long ago for a return to undo it."""
+    stages.end(person, Status.ABANDONED, now)
+    person.deadline = now.lab - 2 * progress.RETURN_SECONDS
+
+
 def exclude(participant: Participant, reason: str, who: str, now: Moment) -> None:
-    """End their time, and leave them out of the analysis. Their data is kept, and they are still paid."""
+    """End their time, and leave them out of the analysis. Their data is kept, and they are still paid.
+
+    Someone who has fallen silent has dropped out, and stays a drop-out if they are included again.
+    """
     with progress.changing(participant, now) as person:
         _refuse_if_withdrawn(person)
         person.is_excluded = True
         person.reason = _required_reason(reason)
-        if not person.is_over:
+        if places.is_silent(person, now.at):
+            _end_as_absent(person, now)
+            person.stage = Stage.DONE
+        elif not person.is_over:
             stages.end(person, Status.ABANDONED, now)
             person.stage = Stage.DONE
         record(person, who, RoomAction.EXCLUDE, person.reason)
