@@ -13,7 +13,7 @@ from studysite.console.forms import valid_input
 from studysite.console.links import link_at
 from studysite.studies.bonuses import bonus_list, bonuses
 from studysite.studies.clock import moment
-from studysite.studies.payments import mark_paid
+from studysite.studies.payments import mark_paid, panel_pays_fee
 
 
 class BonusesForm(forms.Form):
@@ -32,6 +32,7 @@ def sheet(request: HttpRequest, name: str, number: int) -> HttpResponseBase:
             "study": link.session.study,
             "link": link,
             "text": bonus_list(unpaid),
+            "panel_pays_fee": panel_pays_fee(link.session.study.design),
             "count": len(unpaid),
             "total": sum(bonus.amount for bonus in unpaid),
         }

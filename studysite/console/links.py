@@ -23,7 +23,8 @@ from studysite.preflight.publication import publish, reach_notes
 from studysite.studies import links, places, proctoring, qr_codes
 from studysite.studies.exposure import Exposure, unconfirmed
 from studysite.studies.funnel import funnel
-from studysite.studies.models import Link, Status, Study
+from studysite.studies.models import Link, Study
+from studysite.studies.models.participants import COMPLETED
 from studysite.studies.site_changes import site_changes
 
 
@@ -65,7 +66,7 @@ def index(request: HttpRequest, name: str) -> HttpResponseBase:
     confirmation = ConfirmationForm(unconfirmed(study), form_data(request))
     if form.is_valid() and confirmation.is_valid() and (made := _make(request, study, form, confirmation.pending)):
         return made
-    has_completed = Q(session__participants__status__in=(Status.FINISHED, Status.TIMED_OUT))
+    has_completed = Q(session__participants__status__in=COMPLETED)
     listed = (
         Link.objects.filter(session__study=study, is_preview=False)
         .select_related("session")

@@ -12,7 +12,7 @@ from studysite.console.files import csv_download
 from studysite.console.forms import FlagField, valid_input, wants_csv
 from studysite.console.paging import PEOPLE_A_PAGE, paged
 from studysite.studies.models import Cohort, Participant, code_text, shown_status_of
-from studysite.studies.payments import dues, listed_dues, totals
+from studysite.studies.payments import dues, listed_dues, panel_pays_fee, totals
 
 _COLUMNS = ["session", "code", "cohort", "status", "correct", "owed", "paid", "to_pay", "overpaid"]
 
@@ -54,7 +54,12 @@ def sheet(request: HttpRequest, name: str, number: int | None = None) -> HttpRes
     people = people.order_by("pk")
     if wants_csv(request):
         return _download(name, people)
-    context: dict[str, Any] = {"study": study, "session": session, "totals": totals(people)}
+    context: dict[str, Any] = {
+        "study": study,
+        "session": session,
+        "totals": totals(people),
+        "panel_pays_fee": panel_pays_fee(study.design),
+    }
     if valid_input(SheetForm(request.GET), "all"):
         context["dues"] = dues(people)
     else:

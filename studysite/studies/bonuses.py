@@ -1,9 +1,9 @@
-"""What a panel's participants have earned beyond the flat fee, which the panel itself pays."""
+"""What a panel's participants have earned beyond what the panel itself pays."""
 
 from decimal import Decimal
 from typing import NamedTuple
 
-from studysite.studies.models import Link, Status
+from studysite.studies.models import Link
 from studysite.studies.payments import listed_dues
 
 
@@ -17,13 +17,14 @@ class Bonus(NamedTuple):
 
 
 def bonuses(link: Link) -> list[Bonus]:
-    """The unpaid bonuses of those who completed the study by this link, in the order of their consent."""
-    completed = link.session.participants.filter(status__in=(Status.FINISHED, Status.TIMED_OUT))
-    from_panel = completed.filter(code__arrival__link=link, code__arrival__panel_id__gt="").order_by("pk")
+    """The unpaid bonuses of those who came from the panel by this link, in the order of their consent."""
+    from_panel = link.session.participants.filter(code__arrival__link=link, code__arrival__panel_id__gt="").order_by(
+        "pk"
+    )
     return [
-        Bonus(panel_id, balance.bonus, participant_id, balance.owed)
+        Bonus(panel_id, balance.outstanding, participant_id, balance.owed)
         for balance, (participant_id, panel_id) in listed_dues(from_panel, "pk", "code__arrival__panel_id")
-        if balance.bonus
+        if balance.outstanding
     ]
 
 

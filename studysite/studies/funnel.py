@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 
 from studysite.studies import places
 from studysite.studies.models import Link, Refusal, Status
-from studysite.studies.models.participants import UNFINISHED
+from studysite.studies.models.participants import STOPPED_BY_EXCLUSION, UNFINISHED
 
 
 class FunnelStep(NamedTuple):
@@ -51,20 +51,27 @@ def _stops_of_participants(link: Link, now: datetime) -> dict[str, dict[str, int
     is_gone = places.dropped_out(link.session.study.design, now)
     is_unfinished = Q(status__in=UNFINISHED)
     has_started = Q(started_at__isnull=False)
-    is_abandoned = Q(status=Status.ABANDONED)
+    is_abandoned = Q(status=Status.ABANDONED) & ~STOPPED_BY_EXCLUSION
     counts = link.session.participants.aggregate(
         withdrawn=Count("pk", filter=Q(status=Status.WITHDRAWN)),
         reading=Count("pk", filter=~has_started & is_unfinished & ~is_gone),
         gone_before=Count("pk", filter=~has_started & (is_abandoned | is_unfinished & is_gone)),
+        stopped_before=Count("pk", filter=~has_started & STOPPED_BY_EXCLUSION),
         answering=Count("pk", filter=has_started & is_unfinished & ~is_gone),
         gone_after=Count("pk", filter=has_started & (is_abandoned | is_unfinished & is_gone)),
+        stopped_after=Count("pk", filter=has_started & STOPPED_BY_EXCLUSION),
     )
     return {
         "Consented": {
             "About to start": counts["reading"],
             "Dropped out": counts["gone_before"],
+            "Stopped by an exclusion": counts["stopped_before"],
             "Withdrew": counts["withdrawn"],
         },
-        "Started": {"Answering now": counts["answering"], "Dropped out": counts["gone_after"]},
+        "Started": {
+            "Answering now": counts["answering"],
+            "Dropped out": counts["gone_after"],
+            "Stopped by an exclusion": counts["stopped_after"],
+        },
         "Completed": {},
     }

@@ -153,11 +153,10 @@ def include(participant: Participant, who: str, now: Moment) -> None:
         if not person.is_excluded:
             return
         ended = person.actions.filter(kind=RoomAction.END).first()
+        if person.is_stopped_by_exclusion and not ended:
+            _undo_ending(person)
         person.is_excluded = False
         person.reason = ended.detail if ended else ""
-        # Someone who really left has the deadline that passed without them.
-        if person.status == Status.ABANDONED and person.deadline is None and not ended:
-            _undo_ending(person)
         record(person, who, RoomAction.INCLUDE)
 
 

@@ -1,6 +1,7 @@
 """Grading stored answers again: after a key was corrected, or under the rules of a newer navlab."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -32,6 +33,7 @@ class Regraded(NamedTuple):
     after: str
     owed_before: Decimal
     owed_after: Decimal  # once all of this participant's trials are regraded
+    paid: Decimal
 
     @property
     def participant(self) -> Participant:
@@ -150,18 +152,19 @@ def _with_payments(study: Study, outdated: list[tuple[Trial, Outcome]]) -> list[
     """The new outcomes, with what each participant is owed before and after all of theirs."""
     everyone = dues(study.participants.all())
     blocks = {block.pk: block for due in everyone for block in due.participant.blocks.all()}
-    before = {due.participant: due.owed for due in everyone}
+    before = {due.participant: due for due in everyone}
     after = dict(before)
     for trial, outcome in outdated:
         trial.block = blocks[trial.block_id]
         person = trial.block.participant
         if not trial.block.tasks[trial.question].practice:
-            fee = person.design.payment.per_correct
-            after[person] += fee if outcome == Outcome.CORRECT else -fee
-    return [
-        Regraded(trial, trial.outcome, outcome, before[trial.block.participant], after[trial.block.participant])
-        for trial, outcome in outdated
-    ]
+            gain = 1 if outcome == Outcome.CORRECT else -1
+            after[person] = replace(after[person], correct=after[person].correct + gain)
+    regraded = []
+    for trial, outcome in outdated:
+        due = before[trial.block.participant]
+        regraded.append(Regraded(trial, trial.outcome, outcome, due.owed, after[due.participant].owed, due.paid))
+    return regraded
 
 
 @transaction.atomic
@@ -175,7 +178,7 @@ def regrade(study: Study, source: str, who: str) -> Regrade:
     for change in done.regraded:
         person = change.participant
         Trial.objects.filter(pk=change.trial.pk).update(outcome=change.after, is_reviewed=False)
-        amounts = f"owed {change.owed_before} before and {change.owed_after} now; {person.paid} had been paid"
+        amounts = f"owed {change.owed_before} before and {change.owed_after} now; {change.paid} had been paid"
         record(person, who, "regrade", f"{change.trial.question}: {change.before} became {change.after}; {amounts}")
     _put_in_force(study, source)
     for text in [*done.key_changes, *_rule_changes(done.regraded, {trial.pk for trial, _ in by_rules_alone})]:

@@ -19,7 +19,6 @@ from studysite.studies.links import overview_url
 from studysite.studies.models import Participant, Seat, Stage, Status
 from studysite.studies.models.participants import Opening
 
-_ENDINGS: dict[str, Ending] = {Status.WITHDRAWN: Ending.NO_CONSENT, Status.ABANDONED: Ending.ABANDONED}
 _STAGES_WITH_FRAME = (Stage.INSTRUCTIONS, Stage.WAITING_ROOM, Stage.QUESTION, Stage.EASE)
 
 
@@ -55,10 +54,18 @@ def has_frame(participant: Participant) -> bool:
     return is_website and participant.stage in _STAGES_WITH_FRAME and not participant.is_over
 
 
+def _ending(participant: Participant) -> Ending:
+    if participant.status == Status.WITHDRAWN:
+        return Ending.NO_CONSENT
+    if participant.status == Status.ABANDONED and not participant.is_stopped_by_exclusion:
+        return Ending.ABANDONED
+    return Ending.COMPLETED
+
+
 def for_link(page: Page, caller: Caller, participant: Participant) -> Page:
     """Return the page as a link shows it."""
     if page.template == "done":
-        way_back = caller.way_back(_ENDINGS.get(participant.status, Ending.COMPLETED))
+        way_back = caller.way_back(_ending(participant))
         console_url = overview_url(participant.study) if caller.link.is_preview else None
         return Page("remote/done", page.context | {"way_back": way_back, "console_url": console_url})
     if page.template == "question" and has_frame(participant) and not page.context["task"].deck:

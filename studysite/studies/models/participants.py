@@ -24,6 +24,9 @@ class Status(models.TextChoices):
 
 
 UNFINISHED = (Status.WAITING, Status.RUNNING)
+COMPLETED = (Status.FINISHED, Status.TIMED_OUT)
+# Someone who really left has the deadline that passed without them.
+STOPPED_BY_EXCLUSION = models.Q(status=Status.ABANDONED, is_excluded=True, deadline=None)
 
 
 class Stage(models.TextChoices):
@@ -170,6 +173,11 @@ class Participant(models.Model):
     def is_over(self) -> bool:
         """Whether their time has ended, in any way."""
         return self.status not in UNFINISHED
+
+    @property
+    def is_stopped_by_exclusion(self) -> bool:
+        """Whether an exclusion ended their time while they were there. For a query, use `STOPPED_BY_EXCLUSION`."""
+        return self.status == Status.ABANDONED and self.is_excluded and self.deadline is None
 
     @property
     def is_moving(self) -> bool:

@@ -31,8 +31,8 @@ def test_a_frozen_design_can_still_have_its_key_corrected(lab):
     corrected = original.replace('"correct": "right"', '"correct": "wrong"', 1)
     changes, affected = preview_regrade(room.study, corrected)
     assert [row[1:] for row in affected] == [
-        ("correct", "wrong", Decimal("5.10"), Decimal("5.00")),
-        ("wrong", "correct", Decimal("5.00"), Decimal("5.10")),
+        ("correct", "wrong", Decimal("5.10"), Decimal("5.00"), Decimal("5.10")),
+        ("wrong", "correct", Decimal("5.00"), Decimal("5.10"), 0),
     ]
     assert room.trials(right)[0][0] == "correct"
     regrade(room.study, corrected, "rita")
@@ -79,7 +79,7 @@ def test_a_key_corrected_during_a_pilot_offers_to_regrade_the_pilots(lab):
     study = load_study(source)[0]
     assert f"{STUDY}design/regrade" in signed_in().get(STUDY).text
     (row,) = regrade(study, source, "rita").regraded
-    assert row[1:] == ("wrong", "correct", Decimal("5.00"), Decimal("5.10"))
+    assert row[1:] == ("wrong", "correct", Decimal("5.00"), Decimal("5.10"), 0)
 
     reworded = source.replace('"28"', '"7"').replace("do you have", "does it take")
     assert preview_regrade(load_study(reworded)[0], reworded).regraded == []
