@@ -62,7 +62,7 @@ def _regrade(name: str, source: str, apply: bool) -> None:
             row.after,
             row.owed_before,
             row.owed_after,
-            row.participant.paid,
+            row.paid,
         ]
         for row in result.regraded
     ]
