@@ -1,7 +1,6 @@
 """The gateway's delay beside a direct load, with nginx before it as on a public server."""
 
 import asyncio
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,7 @@ from urllib.parse import urlsplit
 
 from benchmarks import pictures
 from benchmarks.browser import Browser, chromium, share_out_cores
-from benchmarks.common import NGINX, WORK, free_ports, lab_server, navlab, nginx, result, running, study
+from benchmarks.common import NGINX, WORK, free_ports, lab_server, navlab, nginx, running, study
 from crawler.web.browser.programs import quiet_flags
 from studysite.delivery.proxy.seat.chromium import trust_flag
 from studysite.runtime.certificates import Authority, new_authority
@@ -29,21 +28,34 @@ DOCUMENTED_NGINX = Path(__file__).parent.parent / "docs/deploy/nginx-gateway.con
 # A browser asks for a relative address by itself. An absolute one passes through navlab's worker.
 # Images below the window have a low priority, and a browser may hold them back.
 PAGES = {"relative": "relative addresses", "absolute": "absolute addresses", "below": "its images below the window"}
+# On this page nginx fetches the images from the site by itself. That is the most that a faster server could gain.
+BYPASS = "bypass"
+_BYPASS_UPSTREAM = "upstream site {{ server 127.0.0.1:{port}; keepalive 64; }}"
+_BYPASS_LOCATION = f"""
+    location /{BYPASS}/ {{
+        proxy_pass https://site/;
+        proxy_http_version 1.1;
+        proxy_ssl_protocols TLSv1.3;
+        proxy_set_header Connection "";
+    }}
+"""
 
 
 def write_site(origin: str) -> None:
     """Each round has a page of its own, whose images no cache holds."""
     pictures.write_images(SITE)
+    pictures.write_images(SITE / BYPASS)
     (SITE / "index.html").write_text("<!doctype html><link rel=icon href=data:,><h1>Home</h1>")
     for number in range(ROUNDS + 1):
         (SITE / f"relative-{number}.html").write_text(pictures.page("", f"?r{number}"))
         (SITE / f"absolute-{number}.html").write_text(pictures.page(f"{origin}/", f"?a{number}"))
         (SITE / f"below-{number}.html").write_text(pictures.page("", f"?b{number}", space_above=3000))
+        (SITE / f"{BYPASS}-{number}.html").write_text(pictures.page(f"{BYPASS}/", f"?p{number}"))
 
 
 @contextmanager
-def documented_nginx(port: int, server_port: int) -> Iterator[subprocess.Popen]:
-    """Run nginx with the manual's settings, on this port of loopback."""
+def documented_nginx(port: int, server_port: int, site_port: int) -> Iterator[subprocess.Popen]:
+    """Run nginx with the manual's settings and the bypass, on this port of loopback."""
     with tempfile.TemporaryDirectory() as folder:
         changes = {
             "listen 443": f"listen 127.0.0.1:{port}",
@@ -52,8 +64,9 @@ def documented_nginx(port: int, server_port: int) -> Iterator[subprocess.Popen]:
             "/etc/ssl/navlab-gateway/fullchain.pem": str(KEY),
             "/etc/ssl/navlab-gateway/key.pem": str(KEY),
             "/var/log/nginx": folder,
+            "    location / {": _BYPASS_LOCATION + "location / {",
         }
-        server = DOCUMENTED_NGINX.read_text()
+        server = DOCUMENTED_NGINX.read_text() + _BYPASS_UPSTREAM.format(port=site_port)
         for documented, here in changes.items():
             server = server.replace(documented, here)
         settings = Path(folder, "conf")
@@ -82,7 +95,7 @@ async def load_times(
         await direct.go_to(home)
         await take_part(remote, link)
         for number in range(ROUNDS + 1):
-            for name in PAGES:
+            for name in (*PAGES, BYPASS):
                 path = f"/{name}-{number}.html"
                 times[name, "direct"].append(await direct.load_time(path))
                 times[name, "gateway"].append(await remote.load_time(path, in_frame=True))
@@ -104,15 +117,13 @@ def main() -> None:
         line = [sys.executable, "-m", "benchmarks.latency", urlsplit(files).port, site_port]
         stack.enter_context(running(*line, port=site_port))
         server = stack.enter_context(lab_server(study("study", f"{origin}/", 1), **settings))
-        stack.enter_context(documented_nginx(gateway_port, urlsplit(server.url).port))
+        stack.enter_context(documented_nginx(gateway_port, urlsplit(server.url).port, site_port))
         link = navlab("link", "study", "--name", "all", "--json", **server.beside).json["url"]
         times = asyncio.run(load_times(at_seat, f"{origin}/", link, authority))
     for name, described in PAGES.items():
-        ours = statistics.median(times[name, "gateway"])
-        direct = statistics.median(times[name, "direct"])
-        figure = f"{ours:.0f} ms against {direct:.0f} ms, {ours / direct:.2f} times"
         work = f"A 60-image page with {described}, on a later visit"
-        result(work, figure, str(TARGET), ours <= TARGET * direct)
+        pictures.report(work, times[name, "gateway"], times[name, "direct"], TARGET)
+    pictures.report("The first, if its images bypass navlab", times[BYPASS, "gateway"], times[BYPASS, "direct"])
 
 
 if __name__ == "__main__":

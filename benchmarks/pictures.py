@@ -1,9 +1,12 @@
 """The page of 60 images on which the proxy and the gateway are timed."""
 
+import statistics
 from pathlib import Path
 
 import numpy as np
 from matplotlib.image import imsave
+
+from benchmarks.common import result
 
 IMAGES = 60
 
@@ -20,3 +23,14 @@ def page(before: str = "", after: str = "", space_above: int = 0) -> str:
     images = "".join(f"<img src={before}{number}.png{after}>" for number in range(IMAGES))
     space = f"<div style=height:{space_above}px></div>" if space_above else ""
     return f"<!doctype html><link rel=icon href=data:,><body>{space}{images}"
+
+
+def report(work: str, times: list[float], direct_times: list[float], target: float | None = None) -> None:
+    """Print the median of a page's load times beside that of its direct loads, and any `target` for their ratio."""
+    spent = statistics.median(times)
+    direct = statistics.median(direct_times)
+    figure = f"{spent:.0f} ms against {direct:.0f} ms, {spent / direct:.2f} times"
+    if target is None:
+        result(work, figure)
+    else:
+        result(work, figure, str(target), spent <= target * direct)
