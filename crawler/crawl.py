@@ -1,7 +1,8 @@
 """Reading a crawl."""
 
+import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -157,6 +158,16 @@ class Crawl:
         row = self._db.execute(f"{_PAGES} WHERE number = ?", (number,)).fetchone()
         return Page._make(row) if row else None
 
+    def numbered(self, numbers: Iterable[int]) -> list[Page]:
+        """Return the pages that have these numbers, in that order."""
+        wanted = json.dumps(list(numbers))
+        rows = self._db.execute(
+            f"{_PAGES} JOIN (SELECT key AS place, value FROM json_each(?)) AS wanted ON number = value"
+            " ORDER BY wanted.place",
+            (wanted,),
+        )
+        return list(map(Page._make, rows))
+
     def find(self, url: str) -> Page | None:
         """Return the page at this URL, however it is spelt and through any alias, or None."""
         row = self._db.execute("SELECT page FROM urls WHERE key = ?", (identity(url),)).fetchone()
@@ -189,11 +200,18 @@ class Crawl:
 
     def search(self, words: str, limit: int, offset: int = 0) -> list[Page]:
         """Return up to `limit` pages whose title or URL holds every word, nearest home first, skipping `offset`."""
+        return self.numbered(self.search_numbers(words, limit, offset))
+
+    def search_numbers(self, words: str, limit: int = -1, offset: int = 0) -> list[int]:
+        """Return only the numbers of the pages that `search` finds. A negative `limit` is none."""
         self._db.create_function("fold", 1, str.casefold, deterministic=True)
         terms = words.casefold().split()[:_MAX_SEARCH_WORDS]
         where = " AND ".join(["instr(fold(url || ' ' || coalesce(title, '')), ?)"] * len(terms)) or "1"
-        rows = self._db.execute(f"{_PAGES} WHERE {where} ORDER BY number LIMIT ? OFFSET ?", (*terms, limit, offset))
-        return list(map(Page._make, rows))
+        rows = self._db.execute(
+            f"SELECT number FROM pages JOIN urls ON id = url_id WHERE {where} ORDER BY number LIMIT ? OFFSET ?",
+            (*terms, limit, offset),
+        )
+        return [number for (number,) in rows]
 
     def path_from_home(self, page: Page) -> list[Page]:
         """Return the pages of a shortest path from the home page to this one, with both ends."""

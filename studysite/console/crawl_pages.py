@@ -54,26 +54,24 @@ def pages(request: HttpRequest, name: str) -> HttpResponseBase:
     words = valid_input(query, "q") or ""
     with open_graph(name) as crawl:
         if valid_input(query, "json"):
-            picked = _search(crawl, words, _MAX_PICKED)[:_MAX_PICKED]
+            picked = crawl.numbered(_search(crawl, words, _MAX_PICKED)[:_MAX_PICKED])
             return JsonResponse({"pages": [{"url": page.url, "title": page.title} for page in picked]})
         state = state_of(name)
+        numbers = _search(crawl, words) if words else range(state.pages)
         if wants_csv(request):
-            rows = ((page.url, page.title, page.depth, page.kind) for page in _search(crawl, words))
+            rows = ((page.url, page.title, page.depth, page.kind) for page in crawl.numbered(numbers))
             return csv_download(f"{file_stem(state)}-page-list.csv", ["page", "title", "depth", "kind"], rows)
-        if words:
-            listed = paged(request, _search(crawl, words))
-        else:
-            listed = paged(request, LazyRows(state.pages, lambda start, stop: crawl.search("", stop - start, start)))
+        listed = paged(request, LazyRows(len(numbers), lambda start, stop: crawl.numbered(numbers[start:stop])))
     return render(request, "console/crawl_pages.html", {"crawl": state, "listed": listed, "words": words})
 
 
-def _search(crawl: Crawl, words: str, limit: int = _NO_LIMIT) -> list[Page]:
-    """The pages that match the words. If the words are a page's address, that page comes first."""
-    found = crawl.search(words, limit)
+def _search(crawl: Crawl, words: str, limit: int = _NO_LIMIT) -> list[int]:
+    """The numbers of the pages that match the words. If the words are a page's address, that page comes first."""
+    found = crawl.search_numbers(words, limit)
     pasted = _page_at(crawl, words.strip())
     if pasted is None:
         return found
-    return [pasted, *(page for page in found if page != pasted)]
+    return [pasted.number, *(number for number in found if number != pasted.number)]
 
 
 def _page_at(crawl: Crawl, address: str) -> Page | None:
