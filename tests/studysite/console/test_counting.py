@@ -146,6 +146,13 @@ def test_everyone_is_counted_and_paid_alike_everywhere(link, client):
     assert (stages["Arrived by a link"], left_out, stages["Analysed"]) == (8, [2, 1, 1, 1], 2)
 
 
+def test_only_someone_from_a_panel_is_told_that_withdrawing_loses_the_reward(link):
+    warning = "You will not get your reward."
+    assert warning in Member(link, "a").page
+    other = make_link(link.session.study, LinkWish("friends", skips_panel=True))
+    assert warning not in Visitor(open_url(other)).send().send(**{"item-resident": "Yes"}).send().page
+
+
 def test_someone_whom_an_exclusion_stops_is_paid_through_their_panel(link, client):
     member = Member(link, "a").choose("Right").meet(client, "exclude").reload()
     assert way_back(member) == RETURN + "DONE"
