@@ -16,6 +16,7 @@ PATTERNS = {"foreign": _FOREIGN.pattern, "hint": _HINT.pattern}
 
 _OWN_POLICY = re.compile(r"""\scsp\s*=\s*(?:"[^"<]*"|'[^'<]*')""", re.A)
 _OWN_LOADING = re.compile(r"""[\s"']loading\s*=""", re.I | re.A)
+_OWN_CLASS = re.compile(r"""[\s"']is\s*=""", re.I | re.A)
 # The frame waits until scripts/elements.js has given it its address. A request before that could be logged as a view.
 _HOLDING = {"loading": "lazy", "data-navlab-held": "yes"}
 
@@ -38,6 +39,8 @@ def _sealed(seal: str, is_xml: bool, attributes: str) -> str:
     if is_xml:
         attributes = _OWN_POLICY.sub("", attributes)  # An attribute that stood twice would end the page.
     added = {"csp": seal}
+    if not _OWN_CLASS.search(attributes):
+        added["is"] = "navlab-frame"  # By this, scripts/elements.js finds it even in a closed shadow tree.
     if not _OWN_LOADING.search(attributes):
         added |= _HOLDING
     start = "".join(_attribute(name, value, is_xml) for name, value in added.items())

@@ -3,6 +3,7 @@
   const PASSWORD = "input:is([type=password i], [autocomplete$=-password i])";
   const FRAME = "iframe, frame";
   const HELD = "data-navlab-held";
+  const SEALED = "navlab-frame";
   const REFRESH = "meta[http-equiv=refresh i]";
   const WATCHED = `${PASSWORD}, ${FRAME}, ${REFRESH}`;
   const DELAY_AND_ADDRESS = /^\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?["']?([^"']+)/i;
@@ -45,6 +46,13 @@
     release(frame);
   }
 
+  // The observer cannot see into a shadow tree that came in the markup, so markup.py gives frames this class.
+  class SealedFrame extends HTMLIFrameElement {
+    connectedCallback() {
+      attendToFrame(this);
+    }
+  }
+
   function attend(element) {
     if (element.matches(PASSWORD)) lock(element);
     else if (element.matches(FRAME)) attendToFrame(element);
@@ -77,6 +85,7 @@
   const changes = { childList: true, subtree: true, attributeFilter };
   observer.observe(document, changes);
   after(Element.prototype, "attachShadow", ({ result }) => observer.observe(result, changes));
+  if (!customElements.get(SEALED)) customElements.define(SEALED, SealedFrame, { extends: "iframe" });
   // A shadow tree that came in the markup was made without that call.
   addEventListener("focusin", (event) => attend(event.composedPath()[0]), true);
   addEventListener("load", () => setTimeout(reveal));

@@ -51,7 +51,7 @@
   wrapAll(PARSING, (original, self, values) => Reflect.apply(original, self, values.map(sealMarkup)));
   wrapAll(WRITING, (original, self, values) => {
     const isText = values.every((value) => typeof value === "string");
-    return Reflect.apply(original, self, isText ? [sealMarkup(values.join(""))] : values);
+    return Reflect.apply(original, self, isText ? [sealMarkup(values.join(""))] : values.map(sealMarkup));
   });
   wrapAll(LOADING, (original, self, values) => {
     if (self?.localName === "iframe" && self.isConnected) sealElement(self);

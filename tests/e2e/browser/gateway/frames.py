@@ -22,6 +22,7 @@ SCRIPTED = {
     "adjacent-html": "box().insertAdjacentHTML('beforeend', tag)",
     "written": "document.write(tag)",
     "written-in-parts": "document.write(tag.slice(0, 4), tag.slice(4))",
+    "written-with-number": "document.write(tag, 1); requireSeal(document.body.lastElementChild)",
     "trusted": "box().innerHTML = trustedTypes.createPolicy('own', {createHTML: (made) => made}).createHTML(tag)",
     "template": "add(Object.assign(document.createElement('template'), {innerHTML: tag}).content.cloneNode(true))",
     "parsed": "add(new DOMParser().parseFromString(tag, 'text/html').body.firstChild)",
@@ -35,6 +36,7 @@ TOOLS = """sandbox = "allow-scripts";
     around = (node) => document.createElement("p").appendChild(node).parentNode;
     shadow = () => box().attachShadow({mode: "closed"});
     blob = (text) => URL.createObjectURL(new Blob([text], {type: "text/html"}));
+    requireSeal = (frame) => { if (!frame.hasAttribute("csp")) throw Error("The frame is not sealed.") };
     written = ({contentDocument}) => { contentDocument.write(text); contentDocument.close() };"""
 
 
@@ -44,6 +46,10 @@ def sandboxed(text):
 
 def in_script(text):
     return json.dumps(text).replace("<", "\\u003c")
+
+
+def declared(mode, markup):
+    return f"<div><template shadowrootmode={mode}>{markup}</template></div>"
 
 
 def frames_in_markup(content, site):
@@ -61,6 +67,9 @@ def frames_in_markup(content, site):
         "served": "<iframe sandbox=allow-scripts src=/framed/served?a=1#top></iframe>",
         "absolute": f"<iframe sandbox=allow-scripts src={site}/framed/absolute></iframe>",
         "redirected": "<iframe sandbox=allow-scripts src=/framed/moved></iframe>",
+        "hidden": "<iframe sandbox=allow-scripts src=/framed/hidden hidden></iframe>",
+        "declared": declared("open", f"<iframe sandbox=allow-scripts src={site}/framed/declared></iframe>"),
+        "closed": declared("closed", "<iframe sandbox=allow-scripts src=/framed/closed hidden></iframe>"),
         "by-header": "<iframe src=/framed/by-header></iframe>",
         "xhtml": "<iframe src=/holding/xhtml></iframe>",
         "utf-16": "<iframe src=/holding/utf-16></iframe>",

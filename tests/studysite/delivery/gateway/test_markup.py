@@ -7,7 +7,7 @@ from studysite.delivery.gateway.markup import confining_edits
 from tests.support.streams import edited
 
 POLICY = "default-src 'none'"
-ONLY_SEAL = b" csp=default-src&#32;&#x27;none&#x27;"
+ONLY_SEAL = b" csp=default-src&#32;&#x27;none&#x27; is=navlab-frame"
 SEAL = ONLY_SEAL + b" loading=lazy data-navlab-held=yes"
 
 
@@ -33,7 +33,13 @@ def test_only_frames_without_an_origin_are_sealed(page):
 @pytest.mark.parametrize("own_policy", [b"", b" csp='img-src *'"])
 def test_xhtml_is_sealed_and_stays_well_formed(own_policy):
     frame = ElementTree.fromstring(confined(b'<iframe sandbox=""%b/>' % own_policy, is_xml=True))
-    assert frame.attrib == {"csp": POLICY, "sandbox": "", "loading": "lazy", "data-navlab-held": "yes"}
+    holding = {"loading": "lazy", "data-navlab-held": "yes"}
+    assert frame.attrib == {"csp": POLICY, "is": "navlab-frame", "sandbox": ""} | holding
+
+
+def test_a_frame_keeps_a_class_of_its_own():
+    frame = ElementTree.fromstring(confined(b'<iframe sandbox="" is="own-frame"/>', is_xml=True))
+    assert frame.get("is") == "own-frame"
 
 
 def test_a_frame_that_says_when_it_loads_is_not_held():
