@@ -13,7 +13,7 @@ from playwright.async_api import Browser, BrowserContext, Error, ProxySettings, 
 
 from crawler.web.browser.certificate import proxy_certificate
 from crawler.web.browser.loopback_proxy import Streams, Web, open_proxy, open_streams
-from crawler.web.browser.programs import UNDRIVABLE_FEATURES, NoBrowser, quiet_flags, require_chromium
+from crawler.web.browser.programs import UNDRIVABLE_FEATURES, NoBrowser, browser_stopped, quiet_flags, require_chromium
 from crawler.web.client import Client, Reply
 from crawler.web.errors import WebError
 from crawler.web.heads import Headers
@@ -96,7 +96,10 @@ def _only_through(proxy: str) -> ProxySettings:
 
 @asynccontextmanager
 async def guarded_browser(flags: Sequence[str] = ()) -> AsyncIterator[GuardedBrowser]:
-    """Run a headless browser, with any further `flags`, for the length of a `with` block. Raises NoBrowser."""
+    """Run a headless browser, with any further `flags`, for the length of a `with` block.
+
+    Raises NoBrowser if it cannot be started, and in place of any error of Playwright's that leaves the block.
+    """
     program = require_chromium()
     async with AsyncExitStack() as stack:
         # The browser's own requests, such as for updates, go to a port that is held and never answers.
@@ -119,4 +122,7 @@ async def guarded_browser(flags: Sequence[str] = ()) -> AsyncIterator[GuardedBro
                 f"The browser {program} could not be started ({problem}). Name another with NAVLAB_BROWSER."
             ) from error
         stack.push_async_callback(browser.close)
-        yield GuardedBrowser(browser)
+        try:
+            yield GuardedBrowser(browser)
+        except Error as error:
+            raise browser_stopped() from error

@@ -52,7 +52,12 @@ UNDRIVABLE_FEATURES = (
 
 
 class NoBrowser(UserError):
-    """No browser is installed, or it cannot be started. The message says what to do."""
+    """No browser is installed, or it cannot be started, or it has stopped. The message says what to do."""
+
+
+def browser_stopped() -> NoBrowser:
+    """Return the error for a browser that has crashed or hangs."""
+    return NoBrowser("The browser stopped working. Try again.")
 
 
 def _on_windows(path: str) -> list[str]:

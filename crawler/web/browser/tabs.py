@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 
 from playwright.async_api import BrowserContext, Error, Page
+
+from crawler.web.browser.programs import browser_stopped
 
 _CLOSING_SECONDS = 2
 
@@ -28,9 +30,19 @@ async def close_tab(page: Page) -> None:
 
 @asynccontextmanager
 async def timed_tab(context: BrowserContext, seconds: float) -> AsyncIterator[Page]:
-    """Give a new tab, and then close it. Raises TimeoutError if opening it and the block take more than `seconds`."""
-    async with AsyncExitStack() as closing, asyncio.timeout(seconds):
-        page = await context.new_page()
-        closing.push_async_callback(close_tab, page)
-        page.set_default_timeout(0)
-        yield page
+    """Give a new tab, and then close it. Raises TimeoutError if the block is still running after `seconds`.
+
+    Raises NoBrowser if no tab opens in that time, since that is no fault of the page that was to be shown.
+    """
+    deadline = asyncio.get_running_loop().time() + seconds
+    try:
+        async with asyncio.timeout_at(deadline):
+            page = await context.new_page()
+    except (Error, TimeoutError) as error:
+        raise browser_stopped() from error
+    page.set_default_timeout(0)
+    try:
+        async with asyncio.timeout_at(deadline):
+            yield page
+    finally:
+        await close_tab(page)

@@ -3,11 +3,10 @@
 import asyncio
 
 from django.db import connection
-from playwright.async_api import Error
 
 from analysis.progress import Progress
 from crawler.web.browser.guarded import guarded_browser
-from crawler.web.browser.programs import NoBrowser
+from crawler.web.browser.programs import browser_stopped
 from studysite.browsing.policy import Rules
 from studysite.preflight.browser.differences import Comparison, compared, differences
 from studysite.preflight.browser.direct import direct_way
@@ -83,5 +82,5 @@ async def compare_pages(
     try:
         async with asyncio.timeout(seconds):
             return await _compare_all(study, rules, urls, delay, on_progress)
-    except (Error, TimeoutError) as error:
-        raise NoBrowser("The browser stopped working. Run the preflight again.") from error
+    except TimeoutError as error:
+        raise browser_stopped() from error

@@ -39,7 +39,7 @@ class Difference(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    """The page at `url`, both ways. One that does not load directly is not tried `through` the gateway."""
+    """The page at `url`, both ways. One that does not load directly at first is not tried `through` the gateway."""
 
     url: str
     direct: Sight
@@ -144,6 +144,7 @@ def compared(url: str, direct: list[Sight], through: list[Sight], scope: Scope) 
     """Return the comparison of a page that was loaded several times each way. The first direct load has no problem."""
     shown = [sight for sight in through if not sight.problem]
     if direct[-1].problem and not shown:
-        return Comparison(url, direct[-1])  # The site or the browser has failed, which says nothing of the gateway.
+        # The site may have failed just then, so the gateway is neither blamed nor cleared.
+        return Comparison(url, direct[-1], through[-1])
     loaded = [sight for sight in direct if not sight.problem]
     return Comparison(url, direct[0], (shown or through)[-1], differences(loaded, through, scope))

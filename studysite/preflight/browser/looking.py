@@ -111,7 +111,7 @@ def seconds_for_a_look() -> float:
 async def look(way: Way, url: str, selectors: Sequence[str] = ()) -> Sight:
     """Load a page in a new tab, and return what it shows, and which of the CSS `selectors` it matches.
 
-    Whatever goes wrong with it becomes the sight's problem.
+    Whatever goes wrong with it becomes the sight's problem. Raises NoBrowser if the browser opens no tab.
     """
     try:
         async with timed_tab(way.context, seconds_for_a_look()) as page:

@@ -81,14 +81,14 @@ class Verdict:
 
     def _conclusion(self, differing: list[Comparison], checks_host: bool) -> Finding:
         compared = [page for page in self.pages if page.through]
-        if not compared:
-            return Finding(self.grave, self.name, "It is not known whether this site can be studied remotely.")
         pages = counted(len(compared), "page")
         if spoilt := [page for page in differing if self._is_spoilt(page)]:
             message = f"This site cannot be studied remotely as it is: the gateway spoils {len(spoilt)} of {pages}."
             if checks_host:
                 message += " The likely cause is that comparison of host names, which only the site's owner can change."
             return Finding(self.grave, self.name, f"{message} A lab session does not use the gateway.")
+        if not compared or any(page.direct.problem for page in compared):
+            return Finding(self.grave, self.name, "It is not known whether this site can be studied remotely.")
         picture = _picture(compared[0])
         if checks_host:
             message = (

@@ -138,6 +138,18 @@ def test_it_uses_the_networks_proxy_and_trusts_only_what_navlab_trusts(browse, s
     assert forged.heads == []
 
 
+@pytest.mark.slow
+def test_a_failure_of_the_browser_that_nothing_handles_is_explained():
+    need(find_chromium(), "Chromium")
+
+    async def fail():
+        async with guarded_browser():
+            raise Error("Target page, context or browser has been closed")
+
+    with pytest.raises(NoBrowser, match="stopped working"):
+        asyncio.run(fail())
+
+
 def test_without_a_browser_the_error_says_how_to_get_one(monkeypatch):
     monkeypatch.setattr("crawler.web.browser.programs.find_chromium", lambda: None)
     with pytest.raises(NoBrowser, match="Install one .* NAVLAB_BROWSER"):
