@@ -1,6 +1,5 @@
 """Related pages. The users are trials, and a trial's favourites are the pages that it dwelt on or cited."""
 
-import re
 from collections.abc import Callable
 
 import numpy as np
@@ -12,6 +11,7 @@ from analysis.graph import SiteGraph
 from analysis.recommend import algorithms
 from analysis.recommend.algorithms import Matrix, Scorer
 from analysis.recommend.favourites import as_matrix, content_matrix
+from analysis.scent.terms import WORD
 from crawler.errors import UserError
 
 DWELL_SECONDS = 10
@@ -86,5 +86,5 @@ def _title_words(graph: SiteGraph, pages: pd.Index) -> Matrix:
     pairs = []
     for page in pages:
         title = titles[graph.numbers[page]].casefold()
-        pairs += [(page, word) for word in re.findall(r"\w+", title)]
+        pairs += [(page, word) for word in WORD.findall(title)]
     return content_matrix(pairs, pages)

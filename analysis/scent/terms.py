@@ -20,11 +20,10 @@ _COMMON_WORDS = """
     nach oder sie sind und von welche wie wird wo würden zu zum zur
 """
 _COMMON = frozenset(_COMMON_WORDS.split())
-# A vowel sign is part of its word. Chinese and Japanese have no spaces, so there each ideograph stands for a word,
-# and a lone hiragana is a particle.
-WORD = regex.compile(
-    r"\p{Han}|\p{Hiragana}{2,}|[\p{Katakana}ー]+|[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]+", regex.V1
-)
+# A mark such as a vowel sign is part of its word, but begins none: one also follows many an emoji.
+_SPACED_WORD = r"(?!\p{M})[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}]]+"
+# Chinese and Japanese have no spaces, so there each ideograph stands for a word, and a lone hiragana is a particle.
+WORD = regex.compile(r"\p{Han}|\p{Hiragana}{2,}|[\p{Katakana}ー]+|" + _SPACED_WORD, regex.V1)
 
 
 @lru_cache(maxsize=200_000)

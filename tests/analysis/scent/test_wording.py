@@ -22,6 +22,7 @@ from tests.support.scent import use_meaning
         ("古いソファーを捨てたい。", "ソファーの回収", []),
         ("古いソファーを捨てたい。", "ソファー", ["ソファー"]),
         ("你想申请停车许可证。", "停车", ["停", "车"]),
+        ("How can you donate by card?", "❤\ufe0f Donate now", ["donate"]),
     ],
 )
 def test_a_question_gives_away_a_link_whose_words_it_repeats(question, right, words):
