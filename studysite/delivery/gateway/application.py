@@ -19,6 +19,7 @@ from studysite.delivery.gateway.cookies import cookies_in
 from studysite.delivery.gateway.directory import Directory, Entry
 from studysite.delivery.gateway.limits import Meter
 from studysite.delivery.gateway.passage import STOPPED, Passage
+from studysite.delivery.gateway.to_site import request_headers
 from studysite.delivery.gateway.way_in import PASSAGE, GatewayWayIn
 from studysite.delivery.gateway.wire import IsAPage, Wire, encoded, with_own_headers
 from studysite.delivery.interfaces import Origin, VisitorLookup
@@ -106,7 +107,7 @@ class Gateway:
 
     async def _pass_on(self, passage: Passage, scope: AsgiScope, receive: Receive, send: Send) -> None:
         """Have the pipeline answer the request, as if it had been made to the real address."""
-        translated = {**scope, "headers": encoded(passage.request_headers(), "utf-8"), PASSAGE: passage}
+        translated = {**scope, "headers": encoded(request_headers(passage), "utf-8"), PASSAGE: passage}
         try:
             await Wire(passage, receive, send).carry(self._pipeline, translated)
         except IsAPage:

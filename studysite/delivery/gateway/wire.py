@@ -8,6 +8,7 @@ from studysite.delivery.exchange import Receive, Send
 from studysite.delivery.gateway.addresses import Route
 from studysite.delivery.gateway.limits import MAX_BODY_BYTES, OverLimit
 from studysite.delivery.gateway.passage import Passage
+from studysite.delivery.gateway.to_browser import response_head
 from studysite.delivery.headers import without
 
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
@@ -81,7 +82,7 @@ class Wire:
             raise IsAPage
         # Someone who has used up their bytes is still told so.
         self._is_metered = self._passage.meter.bytes_left > 0
-        status, headers = self._passage.response_head(message["status"], headers)
+        status, headers = response_head(self._passage, message["status"], headers)
         if status in (204, 304):
             headers = without(headers, ("content-length",))  # Uvicorn would expect a body of that length.
         return {**message, "status": min(status, _MAX_STATUS), "headers": encoded(headers, "latin-1")}

@@ -1,15 +1,22 @@
 import asyncio
 from types import SimpleNamespace
 
+import pytest
+
 from studysite.delivery.gateway import wire
 from studysite.delivery.gateway.limits import Meter
 
 CHUNK = b"x" * 40
 
 
+@pytest.fixture(autouse=True)
+def untranslated_heads(monkeypatch):
+    monkeypatch.setattr(wire, "response_head", lambda passage, status, headers: (status, headers))
+
+
 def carry(application, meter, incoming=None):
     """Return the messages that the browser is sent."""
-    passage = SimpleNamespace(meter=meter, is_for_site=True, response_head=lambda status, headers: (status, headers))
+    passage = SimpleNamespace(meter=meter, is_for_site=True)
     sent = []
 
     async def receive():
