@@ -27,6 +27,7 @@ _CONFINING_FLAGS = (
 )
 # Playwright may stall on a sandboxed frame that has a process of its own, above all if its address changes.
 _FEATURES_OFF = (*UNDRIVABLE_FEATURES, "IsolateSandboxedIframes")
+_OPENING_SECONDS = 60
 _CLOSING_SECONDS = 10
 _MAX_QUOTED = 200
 
@@ -79,10 +80,14 @@ class GuardedBrowser:
         """Give a context all of whose requests go to `web`. `options` are those of Playwright's `new_context`.
 
         A request that `web` refuses fails in the browser as if the connection were cut. Do not use the context's
-        `request`, or a route's `fetch`: Playwright sends those itself.
+        `request`, or a route's `fetch`: Playwright sends those itself. Raises NoBrowser if the browser hangs.
         """
         async with open_proxy(web) as proxy:
-            context = await self._browser.new_context(proxy=_only_through(proxy), accept_downloads=False, **options)
+            opening = self._browser.new_context(proxy=_only_through(proxy), accept_downloads=False, **options)
+            try:
+                context = await asyncio.wait_for(opening, _OPENING_SECONDS)
+            except TimeoutError as error:
+                raise browser_stopped() from error
             try:
                 yield context
             finally:

@@ -1,12 +1,13 @@
 import asyncio
 import socket
 from contextlib import aclosing
+from types import SimpleNamespace
 
 import pytest
 from aiohttp import web as aiohttp_web
 from playwright.async_api import Error
 
-from crawler.web.browser.guarded import LiveWeb, NoBrowser, guarded_browser
+from crawler.web.browser.guarded import GuardedBrowser, LiveWeb, NoBrowser, guarded_browser
 from crawler.web.browser.programs import find_chromium
 from crawler.web.client import Client
 from crawler.web.errors import Failure
@@ -148,6 +149,13 @@ def test_a_failure_of_the_browser_that_nothing_handles_is_explained():
 
     with pytest.raises(NoBrowser, match="stopped working"):
         asyncio.run(fail())
+
+
+def test_a_browser_that_opens_no_profile_in_time_has_stopped_working(monkeypatch):
+    monkeypatch.setattr("crawler.web.browser.guarded._OPENING_SECONDS", 0)
+    hanging = GuardedBrowser(SimpleNamespace(new_context=lambda **options: asyncio.Event().wait()))
+    with pytest.raises(NoBrowser, match="stopped working"):
+        asyncio.run(hanging.context(web=None).__aenter__())
 
 
 def test_without_a_browser_the_error_says_how_to_get_one(monkeypatch):
