@@ -130,6 +130,7 @@ def _lab_study(inputs: Inputs) -> dict[str, Any]:
         "time_limit": "1h",
         "start": "home",
         "payment": {"flat": "5.00", "per_correct": "0.10"},
+        "recruitment": {"platform": "prolific", "completion_code": "DONE"},  # Payments cost more with a panel.
         "sites": {"a": {"home": inputs.url, "crawl": "site", "search": "none"}},
         "treatments": {"site": {"browse": "site"}, "again": {"browse": "site"}},
         "questions": [
