@@ -1,15 +1,16 @@
 """The scent of a site's links by the model of meaning, which also draws on what lies beyond each link."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from analysis.graph import SiteGraph, load_graph
 from analysis.graph.measures.degrees import links_in
 from analysis.graph.sitegraph import targets_of
-from analysis.scent.meaning import Meaning, Vectors, unit
+from analysis.scent.meaning import DIMENSIONS, Meaning, Vectors, unit
 from analysis.scent.menus import heading_of, in_context, tree_features
 from analysis.scent.model import Model, Values
 from analysis.scent.sites import ShownLink, SiteScent
@@ -88,6 +89,28 @@ class HierarchyScent(SiteScent):
         return np.asarray(np.column_stack([own, inside]) @ self._model.menu_weights)
 
 
+class _PageVectors:
+    """A vector for each of a site's pages. `make` is asked for each one once, and only when it is needed."""
+
+    def __init__(self, size: int, make: Callable[[NDArray[np.intp]], Vectors]) -> None:
+        self._make = make
+        self._vectors = np.empty((size, DIMENSIONS), np.float32)
+        self._is_made = np.zeros(size, bool)
+
+    def prepare(self, pages: ArrayLike) -> None:
+        """Make those that are lacking, all in one call."""
+        wanted = np.asarray(pages, np.intp)
+        lacking = np.unique(wanted[~self._is_made[wanted]])
+        if len(lacking):
+            self._vectors[lacking] = self._make(lacking)
+            self._is_made[lacking] = True
+
+    def of(self, pages: ArrayLike) -> Vectors:
+        """Return a row for each of the pages with these numbers."""
+        self.prepare(pages)
+        return self._vectors[np.asarray(pages, np.intp)]
+
+
 class NetworkScent(SiteScent):
     """On a site such as a wiki, people also know which subjects lie near a link's, and favour well-known pages."""
 
@@ -100,18 +123,23 @@ class NetworkScent(SiteScent):
         links = graph.content_or_all_links
         self._links_in = links_in(links)
         self._near = (links + links.T).tocsr()
-        self._first = model.vectors(self._names[:_MAX_TITLES])
+        # The model remembers fewer texts than a large site has titles.
+        self._titles = _PageVectors(len(graph), lambda pages: model.vectors([self._names[page] for page in pages]))
+        self._first = self._titles.of(np.arange(min(len(graph), _MAX_TITLES)))
         self._usual = self._first.mean(axis=0)
         self._others = Index({page: terms(self._names[page]) for page in range(len(self._first), len(graph))})
-        self._around = cache(self._surroundings)
+        self._around = _PageVectors(len(graph), self._surroundings)
         self._sought = cache(self._surroundings_sought)
 
-    def _surroundings(self, page: int) -> Vectors:
-        """What sets the titles of a page's neighbours apart from the site's others."""
+    def _some_neighbours(self, page: int) -> NDArray[np.integer]:
         near = targets_of(self._near, page)
-        names = [self._names[other] for other in near[:: len(near) // _MAX_NEIGHBOURS + 1]]
-        summed = (self._model.vectors(names) - self._usual).sum(axis=0, keepdims=True)
-        return np.asarray(unit(summed)[0])
+        return near[:: len(near) // _MAX_NEIGHBOURS + 1]
+
+    def _surroundings(self, pages: NDArray[np.intp]) -> Vectors:
+        """For each page, what sets the titles of its neighbours apart from the site's others."""
+        neighbours = [self._some_neighbours(page) for page in pages]
+        self._titles.prepare(np.concatenate(neighbours))  # In a large batch, a title costs a third as much.
+        return unit(np.array([(self._titles.of(near) - self._usual).sum(axis=0) for near in neighbours]))
 
     def _surroundings_sought(self, question: str) -> Vectors:
         """The surroundings of the page whose title is most like the question. They count as far as it is."""
@@ -119,16 +147,18 @@ class NetworkScent(SiteScent):
         likeliest_first = int((self._first @ asked).argmax())
         pages = [likeliest_first, *self._others.search(question, _MAX_FOUND_BY_WORDS)]
         echoes = self._model.echo(question, [self._names[page] for page in pages])
-        return np.asarray(self._around(pages[echoes.argmax()]) * max(echoes.max(), 0))
+        (around,) = self._around.of([pages[echoes.argmax()]])
+        return np.asarray(around * max(echoes.max(), 0))
 
     def features(self, question: str, page: str, links: Sequence[ShownLink]) -> Values:
         """Return a row for each link, with the values that `NetworkWeights` weighs."""
         title = self._names[self._graph.numbers[page]] if page in self._graph.numbers else ""
         own, here = self._model.likeness([question, title], [link.text for link in links])
-        sought = self._sought(question)
-        targets = [self._graph.numbers.get(link.url) for link in links]
-        surroundings = [0.0 if target is None else float(self._around(target) @ sought) for target in targets]
-        in_degrees = [0 if target is None else self._links_in[target] for target in targets]
+        is_crawled = np.array([link.url in self._graph.numbers for link in links], bool)
+        targets = [self._graph.numbers[link.url] for link in links if link.url in self._graph.numbers]
+        surroundings, in_degrees = np.zeros((2, len(links)))
+        surroundings[is_crawled] = self._around.of(targets) @ self._sought(question)
+        in_degrees[is_crawled] = self._links_in[targets]
         return np.column_stack([own, np.round(surroundings, 4), np.log1p(in_degrees), here])
 
     def of(self, question: str, page: str, links: Sequence[ShownLink]) -> Values:
