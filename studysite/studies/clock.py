@@ -64,8 +64,10 @@ def lab_is_in_use() -> bool:
 
     Someone who leaves while their clock is stopped, as between two blocks, has no deadline and so never ends.
     """
+    if not running_server():
+        return False
     running = Participant.objects.filter(cohort=Cohort.REAL, status=Status.RUNNING)
-    return bool(running_server()) and running.filter(seen_at__gt=datetime.now(UTC) - _GONE_AFTER).exists()
+    return running.filter(seen_at__gt=datetime.now(UTC) - _GONE_AFTER).exists()
 
 
 def used_by(participant: Participant, now: Moment) -> float:
