@@ -23,6 +23,7 @@ _MIN_NESTED_SHARE = 0.5
 _MAX_TITLES = 10_000  # that are read for every question; the pages nearest the home page come first
 _MAX_FOUND_BY_WORDS = 100
 _MAX_NEIGHBOURS = 200
+_NO_ROW = -1
 
 
 class NetworkWeights(NamedTuple):
@@ -94,21 +95,25 @@ class _PageVectors:
 
     def __init__(self, size: int, make: Callable[[NDArray[np.intp]], Vectors]) -> None:
         self._make = make
+        # Rows are filled from the top. Scattered ones would make the system back the whole table with memory.
         self._vectors = np.empty((size, DIMENSIONS), np.float32)
-        self._is_made = np.zeros(size, bool)
+        self._filled = 0
+        self._rows = np.full(size, _NO_ROW)
 
     def prepare(self, pages: ArrayLike) -> None:
         """Make those that are lacking, all in one call."""
         wanted = np.asarray(pages, np.intp)
-        lacking = np.unique(wanted[~self._is_made[wanted]])
+        lacking = np.unique(wanted[self._rows[wanted] == _NO_ROW])
         if len(lacking):
-            self._vectors[lacking] = self._make(lacking)
-            self._is_made[lacking] = True
+            rows = self._filled + np.arange(len(lacking))
+            self._vectors[rows] = self._make(lacking)
+            self._rows[lacking] = rows
+            self._filled += len(lacking)
 
     def of(self, pages: ArrayLike) -> Vectors:
         """Return a row for each of the pages with these numbers."""
         self.prepare(pages)
-        return self._vectors[np.asarray(pages, np.intp)]
+        return self._vectors[self._rows[np.asarray(pages, np.intp)]]
 
 
 class NetworkScent(SiteScent):
