@@ -1,13 +1,18 @@
 """A worker: django-tasks-db's own loop, once for each slot."""
 
+import gc
 import logging
 import os
 import secrets
 import threading
 import time
 from contextlib import suppress
+from typing import Any
 
 from django.db import DatabaseError, InterfaceError, connection
+from django.dispatch import receiver
+from django_tasks import TaskResult
+from django_tasks.signals import task_finished
 from django_tasks_db.management.commands.db_worker import Worker
 
 from studysite.crawls.storage import check_storage
@@ -51,6 +56,13 @@ def task_loop(queue: str) -> Worker:
         max_tasks=None,
         backend_name="default",
     )
+
+
+@receiver(task_finished)
+def _free_memory(task_result: TaskResult[Any], **_: object) -> None:
+    """An analysis can leave a large site's tables in reference cycles, which an idle worker would seldom collect."""
+    if task_result.task.queue_name == ANALYSIS_QUEUE:
+        gc.collect()
 
 
 def _keep_working(queue: str) -> None:
