@@ -148,21 +148,28 @@ def test_by_keyboard_alone(study, browser, axe):
     made = study()
     page = browser(viewport={"width": 1400, "height": 800})
 
-    def reach(target, key="Enter"):
+    def tab_to(target):
         expect(target).to_be_attached()
         for _ in range(20):
             if target.evaluate("(node) => document.hasFocus() && node === document.activeElement"):
                 expect(target).to_be_in_viewport()
-                return page.keyboard.press(key)
+                return
             page.keyboard.press("Tab")
         pytest.fail(f"Tab never reaches {target}")
+
+    def reach(target, key="Enter"):
+        tab_to(target)
+        page.keyboard.press(key)
 
     page.goto(made.url)
     reach(button(page, "I agree to take part"))
     reach(button(page, "Start"))
     expect(page.locator("#question")).to_be_focused()
-    reach(page.frame_locator("#site iframe").get_by_role("link", name="Bulky items"))
+    tab_to(page.frame_locator("#site iframe").get_by_role("link", name="Bulky items"))
+    # Chromium never tells its driver of a key that is released just as a frame's page is replaced.
+    page.keyboard.down("Enter")
     expect_site(page, "Bulky items")
+    page.keyboard.up("Enter")
     assert axe(page) == []
     reach(button(page, "Back to the question"))
     reach(button(page, "I found it here"))
